@@ -1,0 +1,1 @@
+"""Sayso: one conversational agent for every kind of business."""

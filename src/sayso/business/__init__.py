@@ -1,0 +1,1 @@
+"""A business folder, read and checked."""

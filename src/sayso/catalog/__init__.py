@@ -1,0 +1,1 @@
+"""Entities and their relations: apply an event, find by name, narrow, split."""

@@ -1,0 +1,1 @@
+"""A medium's messages in, and replies out."""

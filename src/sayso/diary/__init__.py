@@ -1,0 +1,1 @@
+"""Hours, free times and bookings."""

@@ -1,0 +1,1 @@
+"""Scripted conversations, graded from their traces."""

@@ -1,0 +1,1 @@
+"""Packaged businesses. Trades live here and nowhere else."""

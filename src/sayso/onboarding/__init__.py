@@ -1,0 +1,1 @@
+"""From a business's files to a catalog, and from a catalog to a schema."""

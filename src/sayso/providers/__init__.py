@@ -1,0 +1,1 @@
+"""A business's own system, behind one small port."""

@@ -1,0 +1,1 @@
+"""One turn from end to end, the only caller of providers, and work that falls due."""

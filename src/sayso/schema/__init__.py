@@ -1,0 +1,1 @@
+"""What a business has and does: dimensions, relationships, outcomes and procedures, validated."""

@@ -1,0 +1,1 @@
+"""Acts to text, from templates."""

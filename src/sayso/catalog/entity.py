@@ -1,0 +1,29 @@
+"""One thing in a business's world, from its catalog or produced by a read."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    type: str
+    id: str
+    fields: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return str(self.fields.get("name") or "")
+
+    @property
+    def spellings(self) -> list[str]:
+        aliases = self.fields.get("aliases")
+        return [self.name, *map(str, aliases if isinstance(aliases, list) else ())]
+
+    def start(self, zone: tzinfo | None) -> datetime | None:
+        """When it begins, in the business's zone, if it is a time."""
+        try:
+            moment = datetime.fromisoformat(self.fields["start"])
+            return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+        except (KeyError, TypeError, ValueError, OverflowError):
+            return None

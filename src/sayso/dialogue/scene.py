@@ -1,0 +1,34 @@
+"""All that the dialogue may know in one turn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from sayso.catalog.view import View
+from sayso.language.lexicon import Lexicon
+from sayso.operations.actor import Actor
+from sayso.schema.models import Schema
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    min_confidence: float = 0.7
+    investigation_calls: int = 6
+    investigation_questions: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    lexicon: Lexicon
+    """Built once for each schema: `Lexicon(schema, locale, headings, yes_words, no_words)`."""
+    view: View
+    actor: Actor
+    now: datetime
+    """The message's `sent_at`, in the business's zone."""
+    answers: Mapping[str, str]
+    """answers.md, by heading."""
+    policy: Policy = Policy()
+
+    @property
+    def schema(self) -> Schema:
+        return self.view.schema

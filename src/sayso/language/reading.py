@@ -1,0 +1,111 @@
+"""What a message means, as commands. They hold the person's words, never an entity's id."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """Begin an outcome. The commands after it, up to the next Start, belong to it."""
+
+    outcome: str
+    another: bool = False
+    """It is wanted as well as what is under way, not in its place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Give:
+    key: str
+    """A field's key; a dimension's id, for a name that only narrows; or `KEY.field`, for a trait of that entity."""
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class RuleOut:
+    key: str
+    words: str
+    """Empty for "someone else": whichever is chosen now."""
+
+
+@dataclass(frozen=True, slots=True)
+class Anyone:
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Same:
+    """ "Her", or "same as before": the value that this key, or with no key every value, last had."""
+
+    key: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reopen:
+    """ "The name is wrong": ask for it again."""
+
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    position: int
+    """Among the options shown, from 1; -1 is the last."""
+
+
+@dataclass(frozen=True, slots=True)
+class Confused:
+    """Words that fit several fields whose dimensions people mix up."""
+
+    words: str
+    keys: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Inquire:
+    """A side question."""
+
+    words: str
+    names: tuple[Give, ...] = ()
+    """The entities that it mentions, by dimension."""
+    fields: tuple[str, ...] = ()
+    """The entity fields that it asks for."""
+    dimension: str | None = None
+    """The kind of thing that it asks about or for."""
+    heading: str | None = None
+    """The section of answers.md that it fits."""
+
+
+@dataclass(frozen=True, slots=True)
+class Why:
+    """A question to investigate. The commands after it give its subject."""
+
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unsure:
+    outcomes: tuple[str, ...]
+
+
+Signal = Literal[
+    "yes", "no", "drop", "restart", "back", "repeat", "more", "resume", "person", "urgent", "greet", "thanks", "help"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Control:
+    """Talk about the conversation itself. Its "yes" answers a question, and never releases a write."""
+
+    signal: Signal
+
+
+Command = Start | Give | RuleOut | Anyone | Same | Reopen | Pick | Confused | Inquire | Why | Unsure | Control
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    commands: tuple[Command, ...] = ()
+    confidence: float = 1.0
+    unexplained: tuple[str, ...] = ()
+    """Words that carry meaning and that no command accounts for."""
+    text: str = ""

@@ -1,0 +1,26 @@
+"""The one shape in which every operation ends."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from sayso.catalog.entity import Entity
+
+Status = Literal["succeeded", "needs_input", "conflict", "failed", "already_completed", "denied", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    outcome: str
+    status: Status
+    data: dict[str, Any] = field(default_factory=dict)
+    """The provider's, already checked for shape, less what the speaker may not see."""
+    error_code: str | None = None
+    ms: float = 0.0
+
+    @property
+    def entities(self) -> list[Entity]:
+        return [Entity(e["type"], e["id"], e.get("fields") or {}) for e in self.data.get("entities") or ()]
+
+    @property
+    def message(self) -> str:
+        return str(self.data.get("message") or "")

@@ -1,0 +1,1 @@
+"""A FHIR R4 server as a business's system."""

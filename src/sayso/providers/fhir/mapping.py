@@ -113,7 +113,7 @@ def _fields(resource: Resource, roles: list[Resource]) -> Fields:
     else:
         kind = _concepts(resource.get("type", ()))
         name, aliases = resource.get("name") or (_listed(kind) or [resource["id"]])[0], resource.get("alias", [])
-        address = next(iter(_listed(resource.get("address"))), {})
+        address: Resource = next(iter(_listed(resource.get("address"))), {})
         phones = (point.get("value") for point in resource.get("telecom", ()) if point.get("system") == "phone")
         found = {
             "category": kind,

@@ -1,0 +1,1 @@
+"""Python functions as a business's system: Sayso's library API."""

@@ -1,0 +1,114 @@
+"""What a provider's function is given beside its request."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+from sqlalchemy import Connection
+
+from sayso.business.diary import open_diary
+from sayso.business.provider_settings import PythonSettings
+from sayso.catalog.entity import Entity
+from sayso.catalog.events import Ref
+from sayso.diary.diary import Diary
+from sayso.operations.actor import Actor
+from sayso.operations.request import Request
+from sayso.providers.port import Surroundings
+from sayso.providers.python.catalog import CatalogEditor, CatalogReader
+from sayso.schema.models import Outcome
+from sayso.storage.inbox import add_item
+from sayso.storage.outbox import add_outbound
+
+
+class Call:
+    """One call of a function. A remote function gets just this."""
+
+    def __init__(self, request: Request, surroundings: Surroundings) -> None:
+        self._request, self._live = request, surroundings.live
+        self.business = surroundings.business
+        self.schema = surroundings.live.schema
+        self.catalog = CatalogReader(surroundings.live.catalog)
+        self.actor: Actor = request.actor
+        self.key: str | None = request.key
+        """A write's idempotency key, the same on every send. A read has none."""
+        self.now: datetime = request.now
+        self.conversation: str | None = request.conversation
+        self.parameters: Mapping[str, Any] = request.parameters
+        """The request, in wire form."""
+
+    @property
+    def outcome(self) -> Outcome:
+        """The outcome that is being served, since several may share an endpoint."""
+        return self.schema.outcome[self._request.outcome]
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        """[provider.options] of business.toml."""
+        settings = self.business.settings.provider
+        return settings.options if isinstance(settings, PythonSettings) else {}
+
+    def entities(self, key: str) -> tuple[Entity, ...]:
+        """What a dimension field's ids stand for, whether they came from the catalog or from a read."""
+        return self._request.entities.get(key, ())
+
+    def entity(self, key: str) -> Entity:
+        return self._request.entities[key][0]
+
+
+class Context(Call):
+    """One call of a local function. All that a write does through it commits together, or not at all."""
+
+    catalog: CatalogEditor
+
+    def __init__(self, request: Request, surroundings: Surroundings, connection: Connection) -> None:
+        super().__init__(request, surroundings)
+        self.connection = connection
+        """SQLAlchemy's, inside the transaction. For a read it refuses to write. Never commit it."""
+        self.catalog = CatalogEditor(surroundings.live.catalog, connection, self.business.id)
+
+    @cached_property
+    def diary(self) -> Diary:
+        return open_diary(self.connection, self.business, self._live.catalog, self.schema, self.actor, self.now)
+
+    def send(
+        self, to: str, text: str, *, at: datetime | None = None, topic: str | None = None, about: Iterable[Ref] = ()
+    ) -> int:
+        """Put a message in the outbox, and return its id there. `to` is a customer's id, like `sms:+14155550100`."""
+        channel, _, recipient = to.partition(":")
+        if not recipient:
+            raise ValueError('a message goes to an address with its channel, like "sms:+14155550100"')
+        return add_outbound(
+            self.connection,
+            self.business.id,
+            channel,
+            recipient,
+            {"text": text},
+            Actor("customer", to),
+            conversation=to,
+            topic=topic,
+            due_at=at.timestamp() if at else None,
+            concerns=[*about, *self.concerns],
+        )
+
+    def tell_staff(
+        self, kind: str, summary: str, detail: Mapping[str, Any] | None = None, *, about: Iterable[Ref] = ()
+    ) -> int:
+        """Add an item to the inbox, and return its id. `about` names entities beyond those of the request."""
+        return add_item(
+            self.connection,
+            self.business.id,
+            kind,
+            self.actor,
+            summary,
+            conversation=self.conversation,
+            detail=to_jsonable_python(detail),
+            concerns=[*about, *self.concerns],
+        )
+
+    @property
+    def concerns(self) -> list[Ref]:
+        """The request's entities that only some staff may see."""
+        scoped = {dimension.id for dimension in self.schema.dimensions if dimension.scopes}
+        return [(e.type, e.id) for chosen in self._request.entities.values() for e in chosen if e.type in scoped]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from sayso.catalog.entity import Entity
+from sayso.catalog.events import Ref
 from sayso.operations.result import Result
 from sayso.schema.models import FieldType
 
@@ -18,6 +19,7 @@ class Value:
     type: FieldType
     wire: Any
     currency: str | None = None
+    unit: Literal["money", "minutes"] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,8 @@ class Proposal:
     rows: tuple[Row, ...]
     entities: dict[str, tuple[Entity, ...]]
     """Every entity that was resolved for it, by key, including those chosen only for a read."""
+    listed: tuple[Ref, ...] = ()
+    """Those of them that are in the catalog, and must still be at the yes."""
 
 
 @dataclass(frozen=True, slots=True)

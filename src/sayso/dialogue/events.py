@@ -32,6 +32,7 @@ class Written:
     """How the proposed write ended, or that it was denied, or that its fate is not known yet."""
 
     result: Result
+    proposal: Proposal
     aside: Reading | None = None
     """A question that came with the yes."""
 

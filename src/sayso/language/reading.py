@@ -18,6 +18,8 @@ class Give:
     key: str
     """A field's key; a dimension's id, for a name that only narrows; or `KEY.field`, for a trait of that entity."""
     words: str
+    end: Literal["from", "to"] | None = None
+    """Which end is meant, when the words are a range of days or times."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,13 +78,6 @@ class Inquire:
 
 
 @dataclass(frozen=True, slots=True)
-class Why:
-    """A question to investigate. The commands after it give its subject."""
-
-    words: str
-
-
-@dataclass(frozen=True, slots=True)
 class Unsure:
     outcomes: tuple[str, ...]
 
@@ -99,7 +94,7 @@ class Control:
     signal: Signal
 
 
-Command = Start | Give | RuleOut | Anyone | Same | Reopen | Pick | Confused | Inquire | Why | Unsure | Control
+Command = Start | Give | RuleOut | Anyone | Same | Reopen | Pick | Confused | Inquire | Unsure | Control
 
 
 @dataclass(frozen=True, slots=True)

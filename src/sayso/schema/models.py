@@ -21,6 +21,7 @@ OutcomeType = Literal["list", "book", "reserve", "purchase", "lead", "change", "
 TEMPORAL = frozenset({"date", "time", "datetime", "period"})
 NUMERIC = frozenset({"integer", "number"})
 DEFAULT_MAX_LENGTH = 500
+WHY = "?"  # no declared outcome can have this id
 
 
 class Part(BaseModel):
@@ -155,7 +156,18 @@ class Schema(Part):
 
     @cached_property
     def outcome(self) -> dict[str, Outcome]:
-        return {outcome.id: outcome for outcome in (*self.outcomes, *self.procedures)}
+        """Everything that can be on the agenda, by id."""
+        return {outcome.id: outcome for outcome in (*self.outcomes, *self.procedures, self._why())}
+
+    def _why(self) -> Outcome:
+        """The investigation that every business has. Its subject may be whatever any read requires."""
+        required = (
+            field for read in self.outcomes if not read.write_operation for field in read.fields if field.required
+        )
+        fields = {f.key: Field.model_validate(f.model_dump(exclude_unset=True) | {"required": False}) for f in required}
+        return Outcome.model_construct(
+            id=WHY, type="investigate", label="Look into it", fields=tuple(fields.values()), write_operation=False
+        )
 
     @cached_property
     def dimension(self) -> dict[str, Dimension]:

@@ -4,5 +4,43 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Step:
-    line: int
+class Ask:
+    key: str
+    """One of the procedure's fields."""
+
+
+@dataclass(frozen=True)
+class Run:
+    outcome: str
+    given: tuple[tuple[str, str], ...] = ()
+    """Keys, each with the words that fill it."""
+
+
+@dataclass(frozen=True)
+class Tell:
+    text: str
+
+
+@dataclass(frozen=True)
+class HandOver:
+    reason: str
+
+
+@dataclass(frozen=True)
+class If:
+    key: str
+    """One of the procedure's fields, or a dimension that an earlier step may have found."""
+    value: bool | float | str | None
+    """What the field's value, or the entity's name, must be. None asks only that there is one."""
+    negated: bool
+    length: int
+    """How many of the steps after it are skipped when it does not hold."""
+
+
+@dataclass(frozen=True)
+class ForEach:
+    dimension: str
+    runs: tuple[Run, ...]
+
+
+Step = Ask | Run | Tell | HandOver | If | ForEach

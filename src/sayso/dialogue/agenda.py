@@ -1,0 +1,173 @@
+"""The agenda: how requests begin, pass their entities on, end, and stop what depends on them."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+
+from sayso.catalog.entity import Entity
+from sayso.dialogue.acts import NextAction, Say
+from sayso.dialogue.state import INHERITED, Choice, Finding, Request, Wish
+from sayso.dialogue.turn import Offer, Turn, signal
+from sayso.operations.result import Result
+from sayso.schema.models import Outcome, Procedure
+
+LONGEST_AGENDA, MOST_FACTS = 60, 50
+REMEMBERED = timedelta(minutes=30)
+
+
+def last_request(turn: Turn) -> Request | None:
+    """The request that was last finished, if that was a short while ago."""
+    state = turn.state
+    recent = state.last_at is not None and abs(turn.scene.now - state.last_at) < REMEMBERED
+    return state.last if recent and state.last and state.last.outcome in turn.scene.schema.outcome else None
+
+
+def start(turn: Turn, outcome: Outcome, another: bool, names_someone: bool) -> Request:
+    """The request that a message's first Start stands for: the one under way, one in its place, or a digression."""
+    state, current = turn.state, turn.request
+    request = Request(outcome=outcome.id, batch=state.turn)
+    if current is None:
+        if (last := last_request(turn)) and not turn.scene.schema.outcome[last.outcome].write_operation:
+            carry(turn, last, request, people=not names_someone)
+        fields = turn.form(request).plan.fields.values()
+        request.wishes |= {f.key: Wish(ids=[state.topic[f.target]]) for f in fields if f.target in state.topic}
+    elif another and turn.scene.schema.outcome[current.outcome].write_operation:
+        request.batch = current.batch
+        state.agenda.insert(sum(other.batch == current.batch for other in state.agenda), request)
+        turn.say("queued", title=outcome.title)
+        return request
+    elif current.outcome == outcome.id:
+        return current
+    else:
+        under_way = turn.scene.schema.outcome[current.outcome]
+        digresses = under_way.write_operation and not outcome.write_operation and not current.declined
+        if not digresses:
+            carry(turn, current, request, people=not under_way.write_operation and not names_someone)
+            follows = turn.form(current).plan.sequel is outcome or _is_a_step_instead(turn, current, request)
+            request.batch = current.batch if follows else request.batch
+            state.agenda = state.agenda[1:] if follows else [r for r in state.agenda if r.batch != current.batch]
+    state.agenda = [request, *state.agenda][:LONGEST_AGENDA]
+    return request
+
+
+def _is_a_step_instead(turn: Turn, current: Request, request: Request) -> bool:
+    """Within a procedure, one thing may be done to an entity in place of another, and the procedure goes on."""
+    outcomes = (
+        turn.scene.schema.outcome[other.outcome] for other in turn.state.agenda[1:] if other.batch == current.batch
+    )
+    return any(isinstance(outcome, Procedure) for outcome in outcomes) and bool(
+        current.found.keys() & request.found.keys()
+    )
+
+
+def carry(turn: Turn, source: Request, request: Request, people: bool) -> None:
+    """What was said for one request goes into the next, key for key. `people` includes those on the books."""
+    form, schema = turn.form(request), turn.scene.schema
+    keys = {blank.key for blank in form.blanks} | form.plan.fields.keys()
+    request.values |= {key: value for key, value in source.values.items() if key in keys}
+    for key, wish in source.wishes.items():
+        blank = form.blank(key)
+        scoped = bool(blank and blank.field.target and schema.dimension[blank.field.target].scopes)
+        if key in keys and (people or not scoped):
+            request.wishes[key] = wish.model_copy(deep=True, update={"turn": INHERITED, "ask": False})
+            if key in source.found:
+                request.found[key] = source.found[key]
+
+
+def finish(turn: Turn, request: Request, chosen: Mapping[str, tuple[Entity, ...]], found: Sequence[Entity]) -> None:
+    """Take a request that succeeded off the agenda. Those made with it inherit what it settled and what it gave."""
+    state = turn.state
+    state.agenda = [other for other in state.agenda if other is not request]
+    facts: dict[str, list[Entity]] = {}
+    for entity in found:
+        facts.setdefault(entity.type, []).append(entity)
+    outcome = turn.scene.schema.outcome[request.outcome]
+    facts |= {dimension: [] for dimension in outcome.produces if dimension not in facts}
+    # A time that was taken is spent.
+    lasting = {
+        key: e for key, e in chosen.items() if (e[0].name or "start" not in e[0].fields) and key not in request.fixed
+    }
+    facts = {e[0].type: list(e) for e in lasting.values()} | facts
+    request.wishes |= {key: Wish(ids=[entity.id for entity in settled]) for key, settled in lasting.items()}
+    for later in (other for other in state.agenda if other.batch == request.batch):
+        inherit(turn, later, facts, request)
+    for dimension, entities in facts.items():
+        if len(entities) == 1 and turn.scene.view.get(dimension, entities[0].id):
+            state.recent[dimension] = entities[0].id
+        elif dimension in outcome.produces:
+            state.recent.pop(dimension, None)
+    request.found, request.trail, request.hints = {}, [], []
+    state.last, state.last_at = request, turn.scene.now
+
+
+def inherit(turn: Turn, request: Request, facts: Mapping[str, list[Entity]], source: Request) -> None:
+    """Only one chosen entity is passed on, never a list of matches; a field that takes many takes the list."""
+    form, schema = turn.form(request), turn.scene.schema
+    if isinstance(form.plan.outcome, Procedure):
+        request.facts |= {dimension: entities[:MOST_FACTS] for dimension, entities in facts.items()}
+        request.values = source.values | request.values
+        return
+    for dimension, entities in facts.items():
+        fields = [
+            field for field in form.plan.fields.values() if field.target == dimension and field.key != form.plan.product
+        ]
+        if not fields or not entities or (len(entities) > 1 and not fields[0].many):
+            continue
+        wish = request.wishes.get(key := fields[0].key)
+        if (
+            wish
+            and wish.turn != INHERITED
+            and (wish.names_one or wish.anyone or wish.when or wish.traits or wish.excluded)
+        ):
+            continue
+        request.wishes[key] = Wish(ids=[entity.id for entity in entities])
+        if key in form.plan.reads and not turn.scene.view.get(dimension, entities[0].id):
+            request.found[key] = Finding(basis="", at=turn.scene.now, entities=entities, chosen=True)
+    was_read = not schema.outcome[source.outcome].write_operation or isinstance(
+        schema.outcome[source.outcome], Procedure
+    )
+    for key, value in source.values.items():
+        if (blank := form.blank(key)) and (was_read or blank.is_personal):
+            request.values.setdefault(key, value)
+
+
+def stop(turn: Turn, request: Request) -> None:
+    """A request did not succeed. Those that were to follow it wait until the person asks."""
+    state = turn.state
+    state.parked = [other for other in state.agenda if other.batch == request.batch and other is not request]
+    state.agenda = [other for other in state.agenda if other.batch != request.batch]
+    state.last = None
+    if titles := list(dict.fromkeys(turn.scene.schema.outcome[other.outcome].title for other in state.parked)):
+        turn.say("not_done", titles=titles)
+        if not state.agenda:
+            turn.offer(signal("resume", "option_resume"))
+
+
+def deny(turn: Turn, request: Request) -> None:
+    """It shows nothing that was asked about, and suggests no way round."""
+    state = turn.state
+    turn.move.refused.append(Result(request.outcome, "denied", error_code="not_permitted"))
+    turn.move.entities, turn.move.missing = {}, []
+    turn.say("denied")
+    state.agenda, state.last = [other for other in state.agenda if other.batch != request.batch], None
+
+
+def menu(turn: Turn) -> list[Outcome]:
+    """What this speaker can ask for, less the reads that are only steps on the way."""
+    scene = turn.scene
+    permitted = [
+        outcome
+        for outcome in (*scene.schema.outcomes, *scene.schema.procedures)
+        if scene.actor.may(outcome, scene.schema)
+    ]
+    plans = [scene.lexicon.form(outcome.id, scene.actor).plan for outcome in permitted]
+    return sorted(
+        (plan.outcome for plan in plans if not (plan.product and plan.sequel)),
+        key=lambda o: o.type in ("list", "change", "cancel", "lead"),
+    )
+
+
+def offer_outcomes(turn: Turn, action: NextAction, outcomes: Sequence[Outcome], extras: Sequence[Offer] = ()) -> None:
+    turn.ask(action).takes_yes = len(outcomes) == 1
+    turn.offer_list(
+        outcomes, lambda o: Offer(Choice(action="start", value=o.id), Say("verbatim", {"text": o.title}), o.id), extras
+    )

@@ -1,0 +1,119 @@
+"""Answers a side question from the catalog or answers.md, or says that it cannot."""
+
+from collections.abc import Set
+
+from sayso.catalog.entity import Entity
+from sayso.catalog.index import values_of
+from sayso.catalog.narrowing import narrow
+from sayso.dialogue import agenda
+from sayso.dialogue.portraits import portrait, shown
+from sayso.dialogue.resolving import named
+from sayso.dialogue.turn import PERSON, Turn
+from sayso.language.reading import Inquire
+
+MOST_DESCRIBED, MOST_LISTED = 6, 15
+
+
+def answer(turn: Turn, question: Inquire) -> None:
+    view = turn.scene.view
+    mentioned = {
+        name.key: ids for name in question.names if (ids := named(view.names(name.key), name.words, careful=False)[0])
+    }
+    for dimension, ids in mentioned.items():
+        if len(ids) == 1 and not view.schema.dimension[dimension].scopes:
+            turn.state.recent[dimension] = next(iter(ids))
+    turn.state.topic = {
+        dimension: next(iter(ids))
+        for dimension, ids in mentioned.items()
+        if len(ids) == 1 and not view.schema.dimension[dimension].scopes
+    }
+    specific = bool(mentioned) or not question.heading
+    turn.progressed = (
+        (specific and _tell_fields(turn, question, mentioned))
+        or _tell_written_answer(turn, question)
+        or _tell_links(turn, question, mentioned)
+    )
+    if not turn.progressed:
+        turn.move.understood = False
+        turn.say("dont_know")
+        if not turn.request and not turn.move.acts[:-1]:
+            outcomes = agenda.menu(turn)
+            turn.say("can_do", titles=[outcome.title for outcome in outcomes[:4]]) if outcomes else None
+            agenda.offer_outcomes(turn, "none", outcomes, [PERSON])
+
+
+def _tell_written_answer(turn: Turn, question: Inquire) -> bool:
+    if text := turn.scene.answers.get(question.heading or ""):
+        turn.say("verbatim", text=text)
+    return bool(text)
+
+
+def _tell_fields(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) -> bool:
+    scene, told = turn.scene, False
+    owners = [d.id for d in scene.schema.dimensions if any(f.key in question.fields for f in scene.view.fields(d.id))]
+    for dimension in [owner for owner in owners if owner in mentioned] or owners:
+        subjects = _subjects(turn, dimension, mentioned)
+        fields = [field for field in scene.view.fields(dimension) if field.key in question.fields and not field.target]
+        for entity in subjects[:MOST_DESCRIBED]:
+            for field in fields:
+                if values := values_of(entity.fields, field.key):
+                    turn.say(
+                        "fact", one=portrait(entity, scene), label=field.title, values=[shown(field, v) for v in values]
+                    )
+                    told = True
+        if told and len(subjects) > MOST_DESCRIBED:
+            turn.say("more_facts", label=scene.schema.dimension[dimension].title)
+        if told:
+            break
+    return told
+
+
+def _subjects(turn: Turn, dimension: str, mentioned: dict[str, Set[str]]) -> list[Entity]:
+    """Those named; or else those that go with what was named, or with what the conversation is about."""
+    view, state = turn.scene.view, turn.state
+    ids: Set[str] | None = mentioned.get(dimension)
+    if ids is None and mentioned:
+        ids = narrow(view, {**mentioned, dimension: None}, mentioned)[dimension]
+    if ids is None and dimension in state.recent:
+        ids = {state.recent[dimension]}
+    if ids is None and view.schema.dimension[dimension].scopes:
+        return []
+    if ids is None:
+        around = {other: {id} for other, id in state.recent.items()}
+        ids = narrow(view, {**around, dimension: None}, around)[dimension] or view.entities(dimension).keys()
+    return sorted(
+        (e for id in ids if len(ids) < 200 and (e := view.get(dimension, id))), key=lambda entity: entity.name
+    )
+
+
+def _tell_links(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) -> bool:
+    scene, view = turn.scene, turn.scene.view
+    names = [
+        portrait(entity, scene)
+        for dimension, ids in mentioned.items()
+        if len(ids) == 1 and (entity := view.get(dimension, min(ids)))
+    ]
+    if question.dimension is None:
+        joined = any(len(view.joined_by(link) & mentioned.keys()) > 1 for link in scene.schema.relationships)
+        if joined and len(names) > 1:
+            turn.say(
+                "linked" if all(narrow(view, dict(mentioned), mentioned).values()) else "clash",
+                one=names[0],
+                others=names[1:],
+            )
+        return joined and len(names) > 1
+    pool = narrow(view, {**mentioned, question.dimension: None}, mentioned)[question.dimension]
+    ids = view.entities(question.dimension).keys() if pool is None else pool
+    label, entities = scene.schema.dimension[question.dimension].title, view.entities(question.dimension)
+    found = (
+        [portrait(entities[id], scene) for id in sorted(ids, key=lambda id: entities[id].name)[:MOST_LISTED]]
+        if len(ids) < 5_000
+        else []
+    )
+    if not ids:
+        turn.say("none_found", label=label)
+    else:
+        turn.say("listing_for" if names and pool is not None else "listing", label=label, found=found, others=names)
+    if len(ids) > len(found):
+        turn.say("and_more", count=len(ids) - len(found))
+    return True

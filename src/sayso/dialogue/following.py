@@ -1,0 +1,114 @@
+"""Follows a written procedure. Each outcome that it runs goes on the agenda as a request like any other."""
+
+from datetime import date
+from typing import assert_never
+
+from sayso.catalog.entity import Entity
+from sayso.dialogue import agenda
+from sayso.dialogue.events import Steps
+from sayso.dialogue.listening import reread
+from sayso.dialogue.pursuing import begin, gather
+from sayso.dialogue.resolving import Pursuit, links_of
+from sayso.dialogue.state import Request
+from sayso.dialogue.turn import Turn
+from sayso.dialogue.wishing import give
+from sayso.language.reading import Give
+from sayso.matching.names import stressed
+from sayso.schema.models import Procedure
+from sayso.schema.procedures import PLACEHOLDER
+from sayso.schema.steps import Ask, ForEach, HandOver, If, Run, Tell
+
+
+def follow(turn: Turn, request: Request, procedure: Procedure) -> Steps[None]:
+    """`request.step` moves only past what cannot be taken back, so an answer can be corrected until it is acted on."""
+    pursuit, at = begin(turn, request), request.step
+    while at < len(procedure.steps):
+        step, at = procedure.steps[at], at + 1
+        match step:
+            case Ask(key):
+                if not (yield from gather(pursuit, [procedure.field[key]])):
+                    turn.move.missing = [key]
+                    return
+            case If():
+                at += 0 if _holds(pursuit, step) else step.length
+            case Tell(text):
+                turn.say("verbatim", text=_filled(pursuit, text))
+                request.step = at
+            case HandOver(reason):
+                turn.say("verbatim", text=_filled(pursuit, reason))
+                turn.move.handoff = "handoff"
+                break
+            case Run() | ForEach():
+                turn.state.agenda[:0], request.step = _requests(pursuit, step), at
+                return
+            case _:
+                assert_never(step)
+    if not turn.move.acts:
+        turn.say("procedure_done", title=procedure.title)
+    turn.progressed = True
+    agenda.finish(turn, request, pursuit.chosen, ())
+
+
+def _holds(pursuit: Pursuit, step: If) -> bool:
+    if step.value is None:
+        holds = bool(pursuit.request.facts.get(step.key))
+    elif step.key in pursuit.chosen:
+        holds = any(stressed(name) == stressed(str(step.value)) for name in pursuit.chosen[step.key][0].spellings)
+    else:
+        value = pursuit.wire.get(step.key)
+        holds = stressed(value) == stressed(str(step.value)) if isinstance(value, str) else value == step.value
+    return holds != step.negated
+
+
+def _filled(pursuit: Pursuit, text: str) -> str:
+    def in_words(key: str) -> str:
+        value = pursuit.chosen[key][0].name if key in pursuit.chosen else pursuit.wire.get(key, "")
+        if value and pursuit.plan.fields[key].type == "date":
+            day = date.fromisoformat(value)
+            return f"{day:%A} {day.day} {day:%B %Y}"
+        return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+    return PLACEHOLDER.sub(lambda found: in_words(found[1]), text)
+
+
+def _requests(pursuit: Pursuit, step: Run | ForEach) -> list[Request]:
+    facts = pursuit.request.facts | {found[0].type: list(found) for found in pursuit.chosen.values()}
+    if isinstance(step, Run):
+        return [_request(pursuit, step, facts, {})]
+    view, requests = pursuit.turn.scene.view, []
+    for item in pursuit.request.facts.get(step.dimension, ()):
+        linked = [
+            entity for dimension, id in links_of(item, view.schema).items() if (entity := view.get(dimension, id))
+        ]
+        own = {
+            entity.type: [entity] for entity in (item, *linked) if entity is item or entity.type not in pursuit.chosen
+        }
+        requests += [_request(pursuit, run, {}, own) for run in step.runs]
+    return requests
+
+
+def _request(pursuit: Pursuit, run: Run, facts: dict[str, list[Entity]], own: dict[str, list[Entity]]) -> Request:
+    """`own` are the entities of one item of a For each, which those of the item before must not replace."""
+    turn, parent = pursuit.turn, pursuit.request
+    request = Request(outcome=run.outcome, batch=parent.batch, fixed=[key for key, _ in run.given])
+    agenda.inherit(turn, request, facts | own, parent)
+    fields = turn.form(request).plan.fields
+    for key, wish in request.wishes.items():
+        wish.turn = turn.state.turn if fields[key].target in own else wish.turn
+    request.wishes |= {
+        k: w.model_copy() for k, w in parent.wishes.items() if k in fields and w.when and not fields[k].target
+    }
+    # What the opening message said goes to the first step that can use it.
+    for command in reread(parent.question, run.outcome, turn).commands if parent.question and not own else ():
+        if isinstance(command, Give) and command.key not in (
+            *request.wishes,
+            *request.values,
+            *request.fixed,
+            *parent.fixed,
+        ):
+            give(turn, request, command)
+            parent.fixed.append(command.key)
+    for key, text in run.given:
+        request.forget(key)
+        give(turn, request, Give(key, _filled(pursuit, text)))
+    return request

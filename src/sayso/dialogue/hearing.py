@@ -1,0 +1,282 @@
+"""Applies what the person said, or tapped, to the agenda. Repair is written here once, for every business."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from sayso.dialogue import agenda, wishing
+from sayso.dialogue.acts import Say
+from sayso.dialogue.answering import answer
+from sayso.dialogue.listening import reread
+from sayso.dialogue.pursuing import begin
+from sayso.dialogue.state import Choice, Request, Wish
+from sayso.dialogue.turn import PERSON, Offer, Turn
+from sayso.language.english import is_english
+from sayso.language.reading import (
+    Anyone,
+    Command,
+    Confused,
+    Control,
+    Give,
+    Inquire,
+    Pick,
+    Reading,
+    Reopen,
+    RuleOut,
+    Same,
+    Signal,
+    Start,
+    Unsure,
+)
+from sayso.schema.models import Procedure
+
+MOST_HINTS, MOST_NAMED, LONGEST_KEPT = 12, 4, 500
+
+
+def hear(turn: Turn, reading: Reading) -> None:
+    unsure = next((command for command in reading.commands if isinstance(command, Unsure)), None)
+    if unsure:
+        return _clarify(turn, unsure.outcomes, reading.text)
+    if not reading.commands or reading.confidence < turn.scene.policy.min_confidence:
+        guesses = [command.outcome for command in reading.commands if isinstance(command, Start)]
+        return _clarify(turn, guesses, reading.text) if guesses else _not_understood(turn)
+    started: list[Request] = []
+    for command in reading.commands:
+        if isinstance(command, Start):
+            started.append(_start(turn, command, reading, started))
+        else:
+            _obey(turn, started[-1] if started else turn.request, command, follows=len(started) > 1)
+    _share_personal_values(turn, started)
+
+
+def _start(turn: Turn, command: Start, reading: Reading, earlier: list[Request]) -> Request:
+    state = turn.state
+    outcome = turn.scene.schema.outcome[command.outcome]
+    if earlier:
+        request = Request(outcome=command.outcome, batch=earlier[-1].batch)
+        state.agenda.insert(next(at for at, other in enumerate(state.agenda) if other is earlier[-1]) + 1, request)
+    else:
+        names_someone = any(word.isalpha() and not is_english(word) for word in reading.unexplained)
+        request = agenda.start(turn, outcome, command.another, names_someone)
+        request.declined = False
+        _apply_earlier_words(turn, request)
+    if outcome.type == "investigate" or isinstance(outcome, Procedure):
+        request.question = request.question or reading.text[:LONGEST_KEPT]
+    request.hints = list(reading.unexplained[:MOST_HINTS]) or request.hints
+    return request
+
+
+def _apply_earlier_words(turn: Turn, request: Request) -> None:
+    """The message that had to be asked about may have held values too."""
+    asked = turn.asked
+    if asked and asked.unsure_of and any(choice.value == request.outcome for choice in asked.choices.values()):
+        reading = reread(asked.unsure_of, request.outcome, turn)
+        request.hints = list(reading.unexplained[:MOST_HINTS])
+        for command in reading.commands:
+            if isinstance(command, Give | RuleOut | Anyone | Same):
+                _obey(turn, request, command, follows=False)
+
+
+def _share_personal_values(turn: Turn, requests: list[Request]) -> None:
+    """A name given at the end of a message holds for every request in it."""
+    for request in requests if len(requests) > 1 else ():
+        for blank in (blank for blank in turn.form(request).blanks if blank.is_personal and blank.role == "needed"):
+            for other in (
+                other for other in requests if other.outcome == request.outcome and blank.key in other.values
+            ):
+                request.values.setdefault(blank.key, other.values[blank.key])
+
+
+def _obey(turn: Turn, request: Request | None, command: Command, follows: bool) -> None:
+    """`follows` is true for a request that comes after another in its message, and so inherits from that."""
+    match command:
+        case Control(signal):
+            control(turn, signal)
+        case Inquire():
+            answer(turn, command)
+        case Pick(position):
+            listed = list(turn.asked.choices.values())[: turn.asked.listed] if turn.asked else []
+            if listed and -len(listed) <= position <= len(listed):
+                tap(turn, listed[position - (position > 0)])
+        case _ if request is None:
+            pass
+        case Give():
+            wishing.give(turn, request, command)
+        case RuleOut(key, words):
+            _rule_out(turn, request, key, words)
+        case Anyone(key):
+            wishing.accept_any(turn, request, key)
+        case Same(key):
+            if not follows:
+                _same(turn, request, key)
+        case Reopen(key):
+            wishing.reopen(request, key)
+        case Confused():
+            _ask_which_is_meant(turn, request, command)
+
+
+def _rule_out(turn: Turn, request: Request, key: str, words: str) -> None:
+    blank = turn.form(request).blank(key)
+    if blank is None or not blank.field.target:
+        return wishing.reopen(request, key) if blank and blank.role != "trait" else None
+    if words:
+        match = turn.scene.view.names(blank.field.target).find(words)
+        ids = sorted(match.whole or match.ids)
+    else:
+        held = request.found.get(key)
+        ids = (
+            [e.id for e in held.entities]
+            if held and held.chosen
+            else [e.id for e in begin(turn, request).chosen.get(key, ())]
+        )
+    wishing.rule_out(turn, request, key, ids)
+
+
+def _same(turn: Turn, request: Request, key: str | None) -> None:
+    form, last = turn.form(request), turn.state.last
+    for blank in form.blanks:
+        held = request.wishes.get(blank.key)
+        if key not in (None, blank.key) or blank.role != "needed" or blank.key in request.values:
+            continue
+        if (
+            blank.timed
+            and last
+            and key
+            and (earlier := last.wishes.get(blank.key))
+            and earlier.when
+            and not (held and held.when and held.when.has_hour)
+        ):
+            request.wish(blank.key).when = (
+                earlier.when.without_days().updated(held.when) if held and held.when else earlier.when.without_days()
+            )
+        elif blank.field.target and not blank.timed and not (held and (held.names_one or held.traits)):
+            if id := turn.state.recent.get(blank.field.target):
+                request.wishes[blank.key] = Wish(ids=[id], turn=turn.state.turn)
+        elif last and blank.key in last.values:
+            request.values[blank.key] = last.values[blank.key]
+
+
+def _ask_which_is_meant(turn: Turn, request: Request, command: Confused) -> None:
+    blanks = [blank for key in command.keys if (blank := turn.form(request).blank(key))]
+    labels = [turn.scene.schema.dimension[str(blank.field.target)].title for blank in blanks]
+    turn.say("ask_confused", words=command.words, labels=labels)
+    turn.ask("clarify")
+    pairs = list(zip(blanks, labels, strict=True))
+    turn.offer_list(
+        pairs,
+        lambda pair: Offer(
+            Choice(action="words", key=pair[0].key, value=command.words), Say("option_kind", {"label": pair[1]})
+        ),
+    )
+
+
+def tap(turn: Turn, choice: Choice) -> None:
+    if choice.action == "signal":
+        control(turn, choice.value)
+    elif choice.action == "start":
+        if outcome := turn.scene.schema.outcome.get(choice.value):
+            _apply_earlier_words(turn, agenda.start(turn, outcome, another=False, names_someone=False))
+    elif turn.request:
+        wishing.choose(turn, turn.request, choice)
+
+
+def control(turn: Turn, signal: Signal) -> None:
+    state, request = turn.state, turn.request
+    turn.progressed = signal not in ("yes", "no", "repeat")
+    match signal:
+        case "yes" | "no":
+            _yes_or_no(turn, signal == "yes")
+        case "drop" | "restart":
+            _drop(turn, everything=signal == "restart")
+        case "back":
+            if request and request.trail:
+                wishing.reopen(request, request.trail.pop())
+            else:
+                turn.say("nothing_to_undo")
+        case "more":
+            turn.turns_page = True
+            if not request:
+                _introduce(turn, "help")
+        case "resume":
+            if not request:
+                state.agenda, state.parked = state.parked, []
+            if not state.agenda:
+                _introduce(turn, "help")
+        case "person" | "urgent":
+            turn.move.handoff = "handoff" if signal == "person" else "urgent"
+        case "thanks":
+            if request and request.declined:
+                _drop(turn, everything=False)
+            else:
+                turn.say("welcome")
+        case "greet" if request:
+            turn.say("greet_again", title=turn.form(request).plan.outcome.title)
+        case "greet" | "help" | "repeat":
+            if signal == "help" or not request:
+                _introduce(turn, "greet" if signal == "greet" else "help")
+        case _:
+            assert_never(signal)
+
+
+def _yes_or_no(turn: Turn, yes: bool) -> None:
+    asked, request = turn.asked, turn.request
+    choices = list(asked.choices.values()) if asked else []
+    flag = next((choice for choice in choices if choice.action == "value" and choice.value is yes), None)
+    blank = turn.form(request).blank(asked.key) if request and asked else None
+    if flag or (yes and asked and asked.takes_yes):
+        tap(turn, flag or choices[0])
+    elif request and request.declined:
+        request.declined = False
+        if not yes:
+            _drop(turn, everything=False)
+    elif request and asked and asked.takes_yes and choices[0].action == "entity":
+        request.forget(choices[0].key)
+        request.wish(choices[0].key).ask = True
+    elif request and blank and not yes and blank.field.type == "integer" and blank.field.min == 0:
+        wishing.set_value(request, blank.key, 0)
+    elif request and blank and not yes and not blank.field.required:
+        wishing.accept_any(turn, request, blank.key)
+    elif not request:
+        turn.say("nothing_open" if yes else "all_right")
+
+
+def _drop(turn: Turn, everything: bool) -> None:
+    state, request = turn.state, turn.request
+    turn.say("dropped" if request and not everything else "restarted" if everything else "all_right")
+    state.last, state.parked = None, []
+    if everything:
+        state.agenda, state.recent = [], {}
+    elif request:
+        agenda.stop(turn, request)
+
+
+def _introduce(turn: Turn, template: str, lost: bool = False) -> None:
+    outcomes = agenda.menu(turn)
+    turn.say(template if outcomes else "nothing_permitted", titles=[outcome.title for outcome in outcomes[:MOST_NAMED]])
+    if not turn.request:
+        agenda.offer_outcomes(
+            turn,
+            "clarify" if lost else "none",
+            outcomes,
+            [PERSON] if lost and turn.scene.actor.kind == "customer" else [],
+        )
+
+
+def _not_understood(turn: Turn) -> None:
+    turn.move.understood = False
+    if turn.request:
+        turn.say("unclear_at_summary" if turn.asked and turn.asked.confirming else "unclear")
+    else:
+        _introduce(turn, "declined", lost=True)
+
+
+def _clarify(turn: Turn, ids: Sequence[str], text: str) -> None:
+    scene = turn.scene
+    outcomes = [
+        outcome for id in ids if (outcome := scene.schema.outcome.get(id)) and scene.actor.may(outcome, scene.schema)
+    ]
+    if not outcomes:
+        return _not_understood(turn)
+    turn.say("unsure_one" if len(outcomes) == 1 else "unsure", titles=[outcome.title for outcome in outcomes])
+    agenda.offer_outcomes(turn, "clarify", outcomes)
+    if turn.state.question:
+        turn.state.question.unsure_of = text[:LONGEST_KEPT]

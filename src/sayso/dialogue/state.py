@@ -1,0 +1,126 @@
+"""What a conversation remembers. It holds what was said; what follows from that is worked out again each turn."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from sayso.catalog.entity import Entity
+from sayso.language.when import When
+
+INHERITED = -1
+
+
+class Wish(BaseModel):
+    """What the person has said about one entity, or one date or time."""
+
+    words: str = ""
+    ids: list[str] = Field(default_factory=list)
+    anyone: bool = False
+    excluded: list[str] = Field(default_factory=list)
+    traits: dict[str, list[Any]] = Field(default_factory=dict)
+    """The acceptable values of its fields."""
+    skipped: list[str] = Field(default_factory=list)
+    """Narrowing questions that the person could not answer."""
+    when: When | None = None
+    offered: When | None = None
+    """The days that were offered in place of `when`, to which a bare hour then refers."""
+    turn: int = INHERITED
+    """When wishes clash, the older gives way."""
+    ask: bool = False
+    """Offer the candidates, even if only one is left."""
+
+    @property
+    def names_one(self) -> bool:
+        return bool(self.words or self.ids)
+
+
+class Finding(BaseModel):
+    """What a read produced, kept while the parameters that it was read with stand."""
+
+    basis: str | None
+    """None until the next turn's parameters are adopted."""
+    at: datetime
+    entities: list[Entity]
+    chosen: bool = False
+
+
+class Request(BaseModel):
+    """One frame of the agenda: an outcome, a procedure or an investigation."""
+
+    outcome: str
+    batch: int
+    """Requests that were made together pass their entities on, and stop together."""
+    values: dict[str, Any] = Field(default_factory=dict)
+    wishes: dict[str, Wish] = Field(default_factory=dict)
+    found: dict[str, Finding] = Field(default_factory=dict)
+    hints: list[str] = Field(default_factory=list)
+    """Words that nothing explained, which may name something that a read will produce."""
+    wanted: list[str] = Field(default_factory=list)
+    """Keys to ask for although they are optional."""
+    trail: list[str] = Field(default_factory=list)
+    """The keys in the order they were given, for going back."""
+    declined: bool = False
+    step: int = 0
+    """A procedure's next step; for an investigation, how many questions it has asked."""
+    question: str = ""
+    """The message that began an investigation or a procedure."""
+    fixed: list[str] = Field(default_factory=list)
+    """Keys that are not handed on: those that a procedure filled, or that its opening message has already given."""
+    facts: dict[str, list[Entity]] = Field(default_factory=dict)
+    """What a procedure's steps have found so far, by dimension."""
+
+    def wish(self, key: str) -> Wish:
+        return self.wishes.setdefault(key, Wish())
+
+    def forget(self, key: str) -> None:
+        for held in (self.values, self.wishes, self.found):
+            held.pop(key, None)
+
+
+Action = Literal["entity", "value", "trait", "when", "words", "anyone", "other", "skip", "reopen", "start", "signal"]
+
+
+class Choice(BaseModel):
+    """What tapping an option does."""
+
+    action: Action
+    key: str = ""
+    value: Any = None
+    entity: Entity | None = None
+    """One that a read produced, which the catalog cannot give back."""
+    when: When | None = None
+
+
+class Question(BaseModel):
+    key: str | None = None
+    """The blank that a typed answer fills."""
+    asking: str | None = None
+    choices: dict[str, Choice] = Field(default_factory=dict)
+    """By option id, in the order shown."""
+    listed: int = 0
+    """How many of them are the list itself, and so can be picked by position."""
+    page: int = 0
+    takes_yes: bool = False
+    """A yes takes the first choice."""
+    confirming: bool = False
+    unsure_of: str = ""
+    """The message whose outcome is being asked about."""
+
+
+class State(BaseModel):
+    version: Literal[1] = 1
+    turn: int = 0
+    agenda: list[Request] = Field(default_factory=list)
+    parked: list[Request] = Field(default_factory=list)
+    """What was to follow a request that did not succeed. It waits until the person asks."""
+    last: Request | None = None
+    last_at: datetime | None = None
+    question: Question | None = None
+    recent: dict[str, str] = Field(default_factory=dict)
+    """For each dimension, the id that "her" or "the same one" means."""
+    topic: dict[str, str] = Field(default_factory=dict)
+    """The entities that a side question named. A request in the next message is taken to be about them."""
+    standing: str = ""
+    stalled: int = 0
+    """For how many turns the conversation has stood where `standing` says."""

@@ -1,0 +1,148 @@
+"""Choosing among entities that are times: by day, then by hour, and the nearest when the one wanted has gone."""
+
+from collections.abc import Sequence
+from datetime import datetime, time, timedelta
+
+from sayso.catalog.entity import Entity
+from sayso.dialogue.acts import Portrait, Say, Value
+from sayso.dialogue.asking import day_offer
+from sayso.dialogue.portraits import portrait
+from sayso.dialogue.resolving import Pursuit
+from sayso.dialogue.state import Choice
+from sayso.dialogue.turn import MOST_OPTIONS, PERSON, Offer
+from sayso.language.when import When
+
+Timed = tuple[datetime, Entity]
+NEAREST = 6
+_PARTS_OF_DAY = ((0, 12, 17, 24), tuple(range(0, 25, 2)), tuple(range(25)))
+
+
+def in_order(pursuit: Pursuit, entities: Sequence[Entity]) -> list[Timed]:
+    """Soonest first. Of nameless times that begin together, as with "anyone", the first stands for all."""
+    zone = pursuit.turn.scene.now.tzinfo
+    distinct: dict[tuple[datetime, str], Timed] = {}
+    for entity in entities:
+        if start := entity.start(zone):
+            distinct.setdefault((start, entity.name and entity.id), (start, entity))
+    return sorted(distinct.values(), key=lambda timed: timed[0])
+
+
+def admitted(times: list[Timed], when: When | None) -> list[Timed]:
+    fitting = [timed for timed in times if when.admits(timed[0])] if when else times
+    if when and when.prefer:
+        return (
+            fitting[:1]
+            if when.prefer == "earliest"
+            else [t for t in fitting if t[0].date() == fitting[0][0].date()][-1:]
+        )
+    return fitting
+
+
+def ask_for_time(pursuit: Pursuit, key: str, times: list[Timed]) -> None:
+    turn = pursuit.turn
+    days = list(dict.fromkeys(start.date() for start, _ in times))
+    turn.move.reasons.append({"key": key, "candidates": len(times), "days": len(days)})
+    whose = [
+        portrait(found[0], turn.scene)
+        for other, found in pursuit.chosen.items()
+        if other in pursuit.plan.reads[key].field and pursuit.wish(other).turn == turn.state.turn
+    ]
+    if len(times) > MOST_OPTIONS and len(days) > 1:
+        turn.say("ask_day")
+        turn.ask("select_candidate", key, f"{key}.start")
+        turn.offer_list(days, lambda day: day_offer(key, day))
+    elif len(times) > MOST_OPTIONS and (windows := _windows(times)):
+        turn.say("ask_hour", day=Value("date", days[0].isoformat()))
+        turn.ask("select_candidate", key, f"{key}.start")
+        turn.offer_list(windows, lambda window: _window_offer(key, window))
+    elif times[0][1].name:
+        label = turn.scene.schema.dimension[pursuit.dimension(key)].title
+        turn.say("only_one" if len(times) == 1 else "ask_which", label=label, one=portrait(times[0][1], turn.scene))
+        _offer_times(pursuit, key, times)
+    else:
+        day = Value("date", days[0].isoformat())
+        turn.say(
+            "one_time" if len(times) == 1 else "ask_time_on" if len(days) == 1 else "ask_time",
+            day=day,
+            one=portrait(times[0][1], turn.scene),
+            whose=whose,
+        )
+        _offer_times(pursuit, key, times, day_was_said=len(days) == 1)
+
+
+def _windows(times: list[Timed]) -> list[tuple[datetime, datetime]]:
+    """The fewest parts of the day that each hold a page of times at most, if the times span several."""
+    midnight = datetime.combine(times[0][0].date(), time(), times[0][0].tzinfo)
+    for edges in _PARTS_OF_DAY:
+        parts = [
+            [start for start, _ in times if low <= start.hour < high]
+            for low, high in zip(edges, edges[1:], strict=False)
+        ]
+        if all(len(part) <= MOST_OPTIONS for part in parts):
+            break
+    filled = [part for part in parts if part]
+    windows = [
+        (midnight + timedelta(hours=part[0].hour), midnight + timedelta(hours=part[-1].hour + 1)) for part in filled
+    ]
+    return windows if len(windows) > 1 else []
+
+
+def _window_offer(key: str, window: tuple[datetime, datetime]) -> Offer:
+    start, end = window
+    when = When(days=(start.date(), start.date()), hours=((start.time(), end.time()),))
+    label = Say("option_hours", {"start": Value("time", f"{start:%H:%M}"), "end": Value("time", f"{end:%H:%M}")})
+    return Offer(Choice(action="when", key=key, when=when), label, {"start": start.isoformat(), "end": end.isoformat()})
+
+
+def _offer_times(
+    pursuit: Pursuit, key: str, times: list[Timed], extras: Sequence[Offer] = (), day_was_said: bool = False
+) -> None:
+    turn = pursuit.turn
+
+    def offer(timed: Timed) -> Offer:
+        start, entity = timed
+        label: Value | Portrait = Value("time", f"{start:%H:%M}") if day_was_said else portrait(entity, turn.scene)
+        # With "anyone", whose time it is matters.
+        links = [
+            turn.scene.view.get(pursuit.dimension(k), str(entity.fields.get(pursuit.dimension(k))))
+            for k in pursuit.plan.reads[key].field
+            if pursuit.wish(k).anyone
+        ]
+        whose = next((portrait(link, turn.scene) for link in links if link), None)
+        return Offer(Choice(action="entity", key=key, value=entity.id, entity=entity), label, entity.id, whose)
+
+    turn.ask("select_candidate", key).takes_yes = len(times) == 1
+    turn.offer_list(times, offer, extras)
+
+
+def offer_nearest(pursuit: Pursuit, key: str, times: list[Timed], others: Sequence[Offer]) -> None:
+    """Nothing fits the wish. `others` are the offers of other people and places."""
+    turn, wish = pursuit.turn, pursuit.request.wish(key)
+    when = wish.when or When()
+    if not times:
+        turn.say("nothing_free_then" if when.has_day or when.has_hour else "nothing_free")
+        turn.say("try_otherwise" if others else "try_another_day" if when.has_day else "offer_person")
+        turn.ask("select_candidate" if others or when.has_day else "none", key)
+        turn.offer(*others, PERSON)
+        return
+    if times[0][1].name:
+        turn.say("none_then", label=turn.scene.schema.dimension[pursuit.dimension(key)].title)
+    else:
+        if not wish.ask:
+            turn.say("nothing_free_then")
+        turn.say("nearest_times")
+    nearest = sorted(
+        sorted(times, key=lambda timed: _distance(timed[0], when, turn.scene.now))[:NEAREST], key=lambda t: t[0]
+    )
+    wish.offered = When(days=(nearest[0][0].date(), nearest[-1][0].date()))
+    _offer_times(pursuit, key, nearest, others)
+
+
+def _distance(start: datetime, when: When, now: datetime) -> tuple[float, datetime]:
+    """In hours, where a day's difference counts as four: the same hour tomorrow may beat the far end of today."""
+    first, last = when.days or (now.date(), now.date())
+    days = max((first - start.date()).days, (start.date() - last).days, 0) if when.days else 0
+    clocks = [*when.times, *(edge for window in when.hours for edge in window)]
+    hours = min((abs(start.hour - c.hour + (start.minute - c.minute) / 60) for c in clocks), default=0)
+    refused = any(exclusion.admits(start) for exclusion in when.excluded)
+    return 4 * days + hours + 1000 * refused + (0 if when.days else (start - now).days), start

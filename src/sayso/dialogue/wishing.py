@@ -1,0 +1,238 @@
+"""Records in a request what the person said, or tapped, for one of its blanks."""
+
+from dataclasses import replace
+from datetime import date, datetime
+from typing import Any, Literal
+
+from sayso.catalog.entity import Entity
+from sayso.catalog.index import values_of
+from sayso.dialogue.portraits import shown
+from sayso.dialogue.state import Choice, Finding, Request, Wish
+from sayso.dialogue.turn import Turn
+from sayso.language.blanks import Blank
+from sayso.language.reading import Give
+from sayso.language.values import Unfit, read_value
+from sayso.language.when import Calendar, When, find_whens, read_when
+from sayso.matching.names import stressed
+from sayso.schema.models import TEMPORAL, Field
+
+LONGEST_TRAIL, MOST_EXCLUDED = 12, 200
+
+
+def touch(turn: Turn, request: Request, key: str) -> Wish:
+    """The wish for a key that the person has just spoken of. What was chosen for it no longer stands."""
+    _note(request, key)
+    if (finding := request.found.get(key)) and finding.chosen:
+        del request.found[key]
+    wish = request.wish(key)
+    wish.turn, wish.ask = turn.state.turn, False
+    return wish
+
+
+def _note(request: Request, key: str) -> None:
+    request.declined = False
+    request.trail = [*(other for other in request.trail if other != key), key][-LONGEST_TRAIL:]
+
+
+def give(turn: Turn, request: Request, command: Give) -> None:
+    blank = turn.form(request).blank(command.key)
+    if blank is None:
+        return
+    if blank.role == "trait":
+        _give_trait(turn, request, blank, command.words)
+    elif (blank.timed or blank.field.type in TEMPORAL) and (when := _read_when(turn, request, blank, command)):
+        wish = touch(turn, request, blank.key)
+        earlier = wish.offered if wish.offered and not when.has_day else wish.when
+        wish.when, wish.offered, wish.ids = earlier.updated(when) if earlier else when, None, []
+    elif blank.field.target:
+        _give_name(turn, request, blank, command.words)
+    elif blank.field.type not in TEMPORAL:
+        value = read_value(command.words, blank.field, turn.scene.lexicon, turn.scene.view)
+        if isinstance(value, Unfit):
+            _refuse(turn, request, blank.field, value, command.words)
+        else:
+            set_value(request, blank.key, value)
+
+
+def set_value(request: Request, key: str, value: Any) -> None:
+    _note(request, key)
+    request.values[key] = value
+
+
+def _refuse(turn: Turn, request: Request, field: Field, unfit: Unfit, words: str) -> None:
+    request.forget(field.key)
+    request.declined, request.wanted = False, [*{*request.wanted, field.key}]
+    limit = field.min if unfit.reason == "too_small" else field.max
+    bound = str(field.max_length) if unfit.reason == "too_long" or limit is None else shown(field, limit)
+    turn.say(unfit.reason, words=words[:60], label=field.title, limit=bound, values=list(unfit.candidates[:10]))
+
+
+def _read_when(turn: Turn, request: Request, blank: Blank, command: Give) -> When | None:
+    expecting: Literal["date", "time"] = "date" if blank.field.type == "date" else "time"
+    calendar = turn.calendar(blank.field.looks_back)
+    if command.end:
+        ends = [m.ends for m in find_whens(command.words, calendar, expecting) if m.ends]
+        return ends[0][command.end == "to"].when if ends else None
+    when = read_when(command.words, calendar, expecting) or read_when(
+        command.words, replace(calendar, backward=not calendar.backward), expecting
+    )
+    # "Until Wednesday" is the Wednesday after the start.
+    starts = [
+        request.wishes.get(b.key)
+        for b in turn.form(request).blanks
+        if b.direction == "from" and b.field.type == blank.field.type
+    ]
+    begun = starts[0].when.days if blank.direction == "to" and starts and starts[0] and starts[0].when else None
+    if when and when.days and begun and when.days[0] < begun[0]:
+        later = read_when(command.words, _on(calendar, begun[0]), expecting)
+        return later if later and later.days and (later.days[0] - begun[0]).days < 32 else when
+    return when
+
+
+def _on(calendar: Calendar, day: date) -> Calendar:
+    return replace(calendar, now=datetime.combine(day, calendar.now.timetz()))
+
+
+def _give_name(turn: Turn, request: Request, blank: Blank, words: str) -> None:
+    names = turn.scene.view.names(str(blank.field.target))
+    earlier = request.wishes.get(blank.key) or Wish()
+    if blank.field.many and (match := names.find(words)).ids and not match.near and len(match.whole or match.ids) == 1:
+        touch(turn, request, blank.key).ids = list(dict.fromkeys([*earlier.ids, *(match.whole or match.ids)]))
+        return
+    # "Dr. Ahmad" and then "Sara" is one name. "Sara" alone, when she is already chosen, changes nothing.
+    both = f"{earlier.words} {words}"
+    fuller = names.find(both) if earlier.words and not names.find(words).whole else None
+    refines = bool(fuller and fuller.ids and not fuller.near and set(stressed(words)) - set(stressed(earlier.words)))
+    if earlier.ids and set(earlier.ids) <= (names.find(words).whole or names.find(words).ids):
+        touch(turn, request, blank.key) if blank.key not in request.found else None
+        return
+    same_turn = earlier.turn == turn.state.turn
+    keeps_traits = refines or same_turn or not earlier.names_one or stressed(words) == stressed(earlier.words)
+    wish = touch(turn, request, blank.key)
+    wish.words, wish.ids, wish.anyone, wish.when = (
+        both if refines else words,
+        [],
+        False,
+        None if not same_turn else wish.when,
+    )
+    wish.excluded = [] if earlier.excluded and set(names.find(words).ids) <= set(earlier.excluded) else earlier.excluded
+    if not keeps_traits:
+        wish.traits, wish.skipped = {}, []
+
+
+def _give_trait(turn: Turn, request: Request, blank: Blank, words: str) -> None:
+    key, field = blank.key.partition(".")[0], blank.field
+    owner = turn.form(request).blank(key)
+    dimension = str(owner.field.target) if owner else key
+    if field.type == "date":
+        whens = [
+            when for back in (False, True) if (when := read_when(words, turn.calendar(back), "date")) and when.has_day
+        ]
+        accepted: list[Any] = [day.isoformat() for when in whens for day in when.admitted_days()[:370]]
+    elif field.type == "text":
+        held = [
+            *turn.scene.view.holders(dimension, field.key),
+            *(v for e in _found(request, key) for v in values_of(e.fields, field.key)),
+        ]
+        accepted = (
+            [words.upper()]
+            if words.upper() in turn.scene.view.holders(dimension, field.key)
+            else [v for v in held if set(stressed(words)) <= set(stressed(str(v)))]
+        )
+    else:
+        value = read_value(words, field, turn.scene.lexicon, turn.scene.view)
+        accepted = list(value.candidates) if isinstance(value, Unfit) else [value]
+    wish = touch(turn, request, key)
+    wish.traits[field.key] = accepted or [words]
+    wish.ids = []
+
+
+def _found(request: Request, key: str) -> list[Entity]:
+    return request.found[key].entities if key in request.found else []
+
+
+def rule_out(turn: Turn, request: Request, key: str, ids: list[str]) -> None:
+    """Whoever rules one out, and names no other, will take any of the rest."""
+    wish = touch(turn, request, key)
+    wish.excluded = list(dict.fromkeys([*wish.excluded, *ids]))[-MOST_EXCLUDED:]
+    wish.ids = [id for id in wish.ids if id not in ids]
+    blank = turn.form(request).blank(key)
+    if blank and not set(turn.scene.view.names(str(blank.field.target)).find(wish.words).ids) - set(wish.excluded):
+        wish.words = ""
+    wish.anyone = wish.anyone or (not wish.names_one and _finds_times(turn, request, key))
+
+
+def _finds_times(turn: Turn, request: Request, key: str) -> bool:
+    plan = turn.form(request).plan
+    return any(key in read.field and plan.is_timed(product, turn.scene.schema) for product, read in plan.reads.items())
+
+
+def accept_any(turn: Turn, request: Request, key: str) -> None:
+    question = turn.asked
+    if (
+        question
+        and question.key == key
+        and question.asking
+        and "." in question.asking
+        and not question.asking.endswith(".start")
+    ):
+        owner, _, name = question.asking.partition(".")
+        request.wish(owner).skipped.append(name)
+        return
+    blank = turn.form(request).blank(key)
+    if blank and blank.timed:
+        wish = touch(turn, request, key)
+        wish.when = replace(wish.when or When(), prefer="earliest")
+    elif blank and blank.field.target:
+        wish = touch(turn, request, key)
+        wish.words, wish.ids, wish.anyone = "", [], True
+    else:
+        request.forget(key)
+        request.wanted = [other for other in request.wanted if other != key]
+
+
+def reopen(request: Request, key: str) -> None:
+    request.forget(key)
+    request.declined, request.wanted = False, [*{*request.wanted, key}]
+    request.wish(key).ask = True
+
+
+def choose(turn: Turn, request: Request, choice: Choice) -> None:
+    key = choice.key
+    match choice.action:
+        case "entity":
+            _choose_entity(turn, request, choice)
+        case "value":
+            set_value(request, key, choice.value)
+        case "trait":
+            owner, _, name = key.partition(".")
+            touch(turn, request, owner).traits[name] = [choice.value]
+        case "when" if choice.when:
+            wish = touch(turn, request, key)
+            wish.when, wish.offered = (wish.when or When()).updated(choice.when), None
+        case "words":
+            give(turn, request, Give(key, choice.value))
+        case "anyone":
+            wish = touch(turn, request, key)
+            wish.ids, wish.anyone = [], True
+        case "other":
+            rule_out(turn, request, key, choice.value)
+        case "skip":
+            request.wish(key).skipped.append(choice.value)
+        case "reopen":
+            reopen(request, key)
+
+
+def _choose_entity(turn: Turn, request: Request, choice: Choice) -> None:
+    blank = turn.form(request).blank(choice.key)
+    wish = touch(turn, request, choice.key)
+    several = bool(blank and blank.field.many)
+    wish.ids, wish.anyone = [*(wish.ids if several else ()), choice.value], False
+    if choice.entity and not several:
+        request.found[choice.key] = Finding(basis=None, at=turn.scene.now, entities=[choice.entity], chosen=True)
+        if start := choice.entity.start(turn.scene.now.tzinfo):
+            wish.when, wish.offered = at(start), None
+
+
+def at(moment: datetime) -> When:
+    return When(days=(moment.date(), moment.date()), times=(moment.time().replace(second=0, microsecond=0),))

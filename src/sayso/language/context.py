@@ -1,0 +1,47 @@
+"""What an interpreter is told about the conversation."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sayso.catalog.view import View
+from sayso.language.blanks import Blank
+from sayso.language.lexicon import Form, Lexicon
+from sayso.operations.actor import Actor
+from sayso.schema.models import WHY, Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    lexicon: Lexicon
+    view: View
+    actor: Actor
+    now: datetime
+    outcome: str | None = None
+    """The request under way."""
+    previous: str | None = None
+    """The request that was last finished."""
+    asking: str | None = None
+    """The key of the blank that the open question is about."""
+    options: int = 0
+    filled: frozenset[str] = frozenset()
+    confirming: bool = False
+    """A summary is open."""
+    settled: bool = False
+    """The message is known to be about `outcome`."""
+
+    def form(self, outcome: str) -> Form:
+        return self.lexicon.form(outcome, self.actor)
+
+    @property
+    def asked(self) -> Blank | None:
+        return self.form(self.outcome).blank(self.asking) if self.outcome and self.asking else None
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """Those meant for this kind of speaker, permitted or not: a denial is not a misunderstanding."""
+        outcomes = self.lexicon.schema.outcome.values()
+        return [o for o in outcomes if self.actor.is_audience_of(o) and (o.id != WHY or self.outcome == WHY)]
+
+    def kind_of(self, dimension: str) -> Literal["people", "places"] | None:
+        return self.lexicon.kind_of(dimension, self.view)

@@ -1,0 +1,55 @@
+"""What is looked for before a message is interpreted: urgent wording, and a wish for a person."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from rapidfuzz.distance import OSA
+
+from sayso.language.english import CLASSES, GRAMMAR, NEGATION, PHRASES, is_english
+from sayso.language.message import Message
+from sayso.matching.words import stem, words
+
+URGENT_SPREAD = 3  # other words that may stand among those of an urgent phrase
+REACH = 3  # words between asking and who is asked for
+_CANNOT = frozenset({"cant", "cannot", "not", "unable", "couldnt", "isnt", "wont"})
+
+
+def screen(text: str, urgent: Sequence[str]) -> Literal["urgent", "handoff"] | None:
+    message = Message(text)
+    if any(_mentions(message, phrase) for phrase in urgent):
+        return "urgent"
+    return "handoff" if _wants_person(message) else None
+
+
+def _mentions(message: Message, phrase: str) -> bool:
+    """In any order and form, and with a slip: a false alarm costs less than a missed one."""
+    wanted = [word for word in words(phrase) if word not in GRAMMAR - _CANNOT] or words(phrase)
+    places = [[at for at in message.whole if _is_form_of(message.word(at), word)] for word in wanted]
+    reach = len(words(phrase)) + URGENT_SPREAD
+    starts = (at for found in places for at in found)
+    return any(all(any(0 <= at - start < reach for at in found) for found in places) for start in starts)
+
+
+def _is_form_of(said: str, word: str) -> bool:
+    if stem(said) == stem(word) or (said in _CANNOT and word in _CANNOT):
+        return True
+    return len(word) > 3 and OSA.distance(said, word, score_cutoff=1) <= 1 and not is_english(said)
+
+
+def _wants_person(message: Message) -> bool:
+    talks = [found.start for found in message.find(PHRASES["talks"])]
+    for who in message.find(PHRASES["human"]):
+        before = range(max(0, who.start - REACH - 2), who.start)
+        bare = len(message.loose(message.whole)) <= len(who) and message.word(0) not in CLASSES["auxiliary"]
+        if (bare or message.has(PHRASES["wants"], before)) and not _negated(message, before):
+            return True
+    for who in message.find(PHRASES["someone"]):
+        before = range(max(0, who.start - REACH - 1), who.start)
+        if any(at in before for at in talks) and not _negated(message, range(max(0, before.start - 2), who.start)):
+            return True
+    said = [token.word for token in message.tokens if token.word not in ("please", "i", "want", "need", "just")]
+    return said in (["a", "person"], ["person"])
+
+
+def _negated(message: Message, part: range) -> bool:
+    return any(message.word(at) in NEGATION - {"no", "cant"} for at in part)

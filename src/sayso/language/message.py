@@ -1,0 +1,169 @@
+"""A message as words, and the stretches of it that have been accounted for."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, Literal
+
+from sayso.language.english import CALENDAR, CLASSES, EMPTY, SHORTHAND, Phrases, Terms, is_english, senses
+from sayso.matching.words import TITLES, words
+
+_TOKEN = re.compile(r"[^\W_]+(?:['’`][^\W_]+)*")
+_FULL_STOP = re.compile(r"[?!\n;]|\.(?=\s|\.)")
+_PAUSE = re.compile(r"[,.?!;:\n()]|\s[-–—]|[–—]")
+
+Kind = Literal["name", "when", "number", "phone", "email", "text", "talk"]
+
+
+@dataclass(slots=True)
+class Span:
+    kind: Kind
+    first: int
+    last: int
+    words: str
+    fits: dict[str, float] = field(default_factory=dict)
+    """For a name, how well it fits each dimension or list of values; for text, each kind of text field."""
+    found: Any = None
+    """The Mention of a `when`, or the Number of a `number`."""
+
+
+@dataclass(slots=True)
+class Token:
+    start: int
+    end: int
+    plain: str
+    word: str
+    """With shorthand written out and slips mended."""
+    sentence: int
+    pause: bool
+    """Punctuation comes before it."""
+    capital: bool
+    """It has a capital that neither its place nor the writer's habit explains."""
+    span: Span | None = None
+
+    @property
+    def is_content(self) -> bool:
+        return self.word not in EMPTY
+
+    @property
+    def is_rare(self) -> bool:
+        return self.word.isalpha() and not is_english(self.word) and self.word not in TITLES
+
+    @property
+    def is_proper(self) -> bool:
+        """It looks like part of a name."""
+        return (self.capital and self.word not in CALENDAR and self.word not in EMPTY) or self.is_rare
+
+    def weight_in(self, terms: Terms) -> float:
+        return max([terms.get(sense, 0.0) for sense in senses(self.word)])
+
+
+class Message:
+    def __init__(self, text: str, most_words: int | None = None) -> None:
+        self.text = text
+        self.tokens = list(islice(_tokens(text), most_words))
+        self.spans: list[Span] = []
+        self.whole = range(len(self.tokens))
+
+    def word(self, at: int) -> str:
+        return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
+
+    def quote(self, first: int, last: int) -> str:
+        return self.text[self.tokens[first].start : self.tokens[last].end]
+
+    def is_free(self, first: int, last: int) -> bool:
+        return 0 <= first <= last < len(self.tokens) and not any(t.span for t in self.tokens[first : last + 1])
+
+    def joins(self, at: int) -> bool:
+        """Whether this word is unclaimed and runs straight on from the one before."""
+        return 0 < at < len(self.tokens) and not self.tokens[at].span and not self.tokens[at].pause
+
+    def claim(self, kind: Kind, first: int, last: int, fits: dict[str, float] | None = None) -> Span:
+        span = Span(kind, first, last, self.quote(first, last), fits or {})
+        for token in self.tokens[first : last + 1]:
+            token.span = span
+        self.spans.append(span)
+        return span
+
+    def claim_characters(self, kind: Kind, start: int, end: int, found: Any = None) -> Span | None:
+        inside = [at for at, token in enumerate(self.tokens) if token.start < end and token.end > start]
+        if not inside or not self.is_free(inside[0], inside[-1]):
+            return None
+        span = self.claim(kind, inside[0], inside[-1])
+        span.words, span.found = self.text[start:end], found
+        return span
+
+    def release(self, span: Span) -> None:
+        self.spans.remove(span)
+        for token in self.tokens[span.first : span.last + 1]:
+            token.span = None
+
+    def masked(self) -> str:
+        """The text with what is claimed blanked out, so that a name is not also read as a month or a number."""
+        text = self.text
+        for span in self.spans:
+            start, end = self.tokens[span.first].start, self.tokens[span.last].end
+            text = text[:start] + "\0" * (end - start) + text[end:]
+        return text
+
+    def spans_in(self, part: range) -> list[Span]:
+        return sorted((s for s in self.spans if s.first in part and s.kind != "talk"), key=lambda span: span.first)
+
+    def sentences(self) -> list[range]:
+        starts = [at for at, t in enumerate(self.tokens) if not at or t.sentence != self.tokens[at - 1].sentence]
+        return [range(start, stop) for start, stop in zip(starts, [*starts[1:], len(self.tokens)], strict=False)]
+
+    def ending(self, part: range) -> str:
+        """The punctuation after these words."""
+        stop = self.tokens[part.stop].start if part.stop < len(self.tokens) else len(self.text)
+        return self.text[self.tokens[part.stop - 1].end : stop]
+
+    def phrase_at(self, at: int, phrases: Phrases) -> int:
+        """The length of the longest of these phrases that begins here; 0 for none."""
+        for phrase in phrases.starting.get(self.word(at), ()):
+            rest = range(1, len(phrase))
+            if all(self.word(at + n) == phrase[n] and not self.tokens[at + n].pause for n in rest):
+                return len(phrase)
+        return 0
+
+    def phrase_before(self, at: int, phrases: Phrases) -> bool:
+        return any(self.phrase_at(at - length, phrases) == length for length in range(1, min(at, 4) + 1))
+
+    def find(self, phrases: Phrases, part: range | None = None) -> Iterator[range]:
+        """Each unclaimed occurrence of these phrases."""
+        for at in self.whole if part is None else part:
+            if self.tokens[at].word in phrases.starting:
+                length = self.phrase_at(at, phrases)
+                if length and self.is_free(at, at + length - 1):
+                    yield range(at, at + length)
+
+    def has(self, phrases: Phrases, part: range | None = None) -> bool:
+        return next(self.find(phrases, part), None) is not None
+
+    def loose(self, part: range) -> list[Token]:
+        """The words that carry meaning and are not yet claimed."""
+        return [token for token in self.tokens[part.start : part.stop] if not token.span and token.is_content]
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    found = list(_TOKEN.finditer(text))
+    shouted = len(found) > 3 and text.isupper()
+    sentence, end, previous = 0, 0, ""
+    for match in found:
+        raw, gap = match[0], text[end : match.start()]
+        if gap.startswith(".") and (
+            previous in TITLES or previous in CLASSES["abbreviated"] - {"no"} or _initial(previous)
+        ):
+            gap = gap[1:]
+        begins = not end or bool(_FULL_STOP.search(gap)) or (gap == "." and raw[0].isupper())
+        sentence += begins
+        plain = "".join(words(raw)) or raw
+        capital = raw[0].isupper() and not begins and not shouted
+        pause = begins or (bool(_PAUSE.search(gap)) and not (previous.isdigit() and raw[0].isdigit() and len(gap) == 1))
+        yield Token(*match.span(), plain, SHORTHAND.get(plain, plain), sentence, pause, capital)
+        end, previous = match.end(), plain
+
+
+def _initial(word: str) -> bool:
+    return len(word) == 1 and word.isalpha() and word != "m"

@@ -1,0 +1,47 @@
+"""Finds the values that have a shape of their own: addresses for mail, phone numbers, times and numbers."""
+
+import re
+from typing import Literal
+
+from sayso.language.context import Context
+from sayso.language.message import Message
+from sayso.language.numbers import find_numbers
+from sayso.language.when import find_whens
+
+EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+PHONE = re.compile(r"(?<![\w/:.$£€-])\+?\(?\d[\d ().-]{5,18}\d(?![\w/:])")
+_DATE = re.compile(
+    r"(\d{4}[-.]\d\d?[-.]\d\d?|\d\d?[-.]\d\d?[-.]\d{2,4})\b|\d\d?\.\d\d\b|(\d{1,2}\W+){2}|\d{4}\W+\d{4}$"
+)
+FEWEST_DIGITS = 7
+
+
+def claim_contacts(message: Message, context: Context) -> None:
+    if "@" in message.text:
+        for match in EMAIL.finditer(message.text):
+            message.claim_characters("email", *match.span())
+    asked = blank.field.type if (blank := context.asked) else None
+    for match in PHONE.finditer(message.text) if asked not in ("integer", "number", "date") else ():
+        if sum(map(str.isdigit, match[0])) >= FEWEST_DIGITS and (asked == "phone" or not _DATE.match(match[0])):
+            message.claim_characters("phone", *match.span())
+
+
+def expecting(context: Context) -> Literal["date", "time"] | None:
+    """What a bare number would be, given the question."""
+    blank = context.asked
+    if blank is None:
+        return None
+    return "time" if blank.timed or blank.field.type == "time" else "date" if blank.field.type == "date" else None
+
+
+def claim_times(message: Message, context: Context) -> None:
+    backward = bool((blank := context.asked) and blank.field.looks_back)
+    for looking_back in (backward, not backward) if context.lexicon.looks_back else (False,):
+        calendar = context.lexicon.calendar(context.now, looking_back)
+        for mention in find_whens(message.masked(), calendar, expecting(context)):
+            message.claim_characters("when", mention.start, mention.end, mention)
+
+
+def claim_numbers(message: Message) -> None:
+    for number in find_numbers(message.masked()):
+        message.claim_characters("number", number.start, number.end, number)

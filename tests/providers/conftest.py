@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 
+from tests.providers import medplum
 from tests.providers.bench import Bench
 
 
@@ -15,3 +18,11 @@ def bench(database):
     yield start
     for each in started:
         each.close()
+
+
+@pytest.fixture(scope="session")
+def fhir_server(tmp_path_factory):
+    if not shutil.which("npm"):
+        pytest.skip("the FHIR server needs Node.js")
+    with medplum.running(tmp_path_factory.mktemp("medplum")) as origin:
+        yield origin

@@ -19,7 +19,8 @@ from sayso.operations.refusals import Failed
 
 DAY_S = 86_400
 MOST_SLOTS = 1_500
-LONGEST_SEARCH_DAYS = 1_100
+LONGEST_SEARCH_DAYS, DAYS_AT_A_TIME = 1_100, 16
+_Found = tuple[int, int, Choices]  # a start and a length
 
 
 class DiaryReader:
@@ -54,26 +55,25 @@ class DiaryReader:
         """
         low, high = self._window(start, end)
         options = self.offering.options(choices, party, also) if low < high else []
-        lengths = [self._length(terms, moving) for terms in options]
-        resources = (resource.ref for terms in options for resource in terms.resources)
-        reach = low, high + max(lengths, default=0) + DAY_S
-        holds = held(self.connection, self.business, resources, reach, moving.id if moving else "")
-        grid = Grid(self.zone, (low, high), self.rules.step_minutes * 60, party, holds)
-        unasked = self.offering.unasked - choices.keys()
-        seen: dict[tuple[str, ...], set[int]] = {}
-        found: list[tuple[int, int, Choices]] = []
-        for terms, length in zip(options, lengths, strict=True):
-            offered = seen.setdefault(tuple(terms.choices[dimension] for dimension in also), set())
-            fresh = grid.starts(terms, length) - offered
-            offered |= fresh
-            shown = {dimension: id for dimension, id in terms.choices.items() if dimension not in unasked}
-            found += [(moment, length, shown) for moment in fresh]
-        found.sort(key=lambda slot: slot[0])
+        found: list[_Found] = []
+        for first in range(low, high, DAYS_AT_A_TIME * DAY_S) if options else ():
+            window = first, min(high, first + DAYS_AT_A_TIME * DAY_S)
+            found += self._free_within(window, options, party, moving, also)
+            if len(found) > MOST_SLOTS:
+                break
         if len(found) > MOST_SLOTS:
             cut = midnight(self._local(found[MOST_SLOTS][0]).date(), self.zone).timestamp()
             found = [slot for slot in found if slot[0] < cut] or found[:MOST_SLOTS]
-        local = cache(self._local)
-        return [Slot(local(moment), shown, local(moment + length), party) for moment, length, shown in found]
+        local, unasked = cache(self._local), self.offering.unasked - choices.keys()
+        return [
+            Slot(
+                local(moment),
+                {kind: id for kind, id in among.items() if kind not in unasked},
+                local(moment + length),
+                party,
+            )
+            for moment, length, among in found
+        ]
 
     def opening(self, choices: Choices, day: date) -> list[tuple[datetime, datetime]]:
         """When these entities are all open on a day."""
@@ -138,6 +138,23 @@ class DiaryReader:
             if not any(is_open(terms, self.zone, *span) for terms in options):
                 found.append((booking, "closed" if options else "not_offered"))
         return found
+
+    def _free_within(
+        self, window: Span, options: list[Terms], party: int, moving: Booking | None, also: Collection[str]
+    ) -> list[_Found]:
+        lengths = [self._length(terms, moving) for terms in options]
+        resources = (resource.ref for terms in options for resource in terms.resources)
+        reach = window[0], window[1] + max(lengths) + max(terms.buffer for terms in options) * 60
+        holds = held(self.connection, self.business, resources, reach, moving.id if moving else "")
+        grid = Grid(self.zone, window, self.rules.step_minutes * 60, party, holds)
+        seen: dict[tuple[str, ...], set[int]] = {}
+        found: list[_Found] = []
+        for terms, length in zip(options, lengths, strict=True):
+            offered = seen.setdefault(tuple(terms.choices[dimension] for dimension in also), set())
+            fresh = grid.starts(terms, length) - offered
+            offered |= fresh
+            found += [(moment, length, terms.choices) for moment in fresh]
+        return sorted(found, key=lambda slot: slot[0])
 
     def _reachable(self) -> list[ColumnElement[bool]]:
         if self.actor.kind == "customer":

@@ -71,7 +71,7 @@ class Client:
     async def creates_conditionally(self, kind: str) -> bool:
         try:
             statement = await self._send("GET", self._base / "metadata", "CapabilityStatement")
-        except Rejected:
+        except (Rejected, NoAnswer):
             return False
         described = (resource for rest in statement.get("rest", ()) for resource in rest.get("resource", ()))
         return any(resource.get("type") == kind and resource.get("conditionalCreate") for resource in described)

@@ -57,7 +57,7 @@ class FhirProvider(PythonProvider):
         await super().close()
 
     async def sync(self) -> None:
-        if self._idempotent is None:
+        if self._settings.idempotent is None and not self._idempotent:
             self._idempotent = await self._client.creates_conditionally("Appointment")
         if self._settings.sync_minutes:
             kinds = (*DIMENSIONS, "PractitionerRole", "Schedule")

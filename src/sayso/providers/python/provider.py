@@ -145,7 +145,9 @@ class PythonProvider(Provider):
 
 
 def _answer(returned: Any) -> Answer:
-    return Answer(status="succeeded") if returned is None else Answer.model_validate(returned)
+    if not isinstance(returned, Answer | None):
+        raise TypeError(f"a function returns `sayso.succeeded(...)` or None, not {type(returned).__name__}")
+    return returned or Answer(status="succeeded")
 
 
 def _asked_again(error: ValidationError, request: Request) -> Answer:

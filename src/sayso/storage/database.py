@@ -1,0 +1,139 @@
+"""Transactions, the same on SQLite and PostgreSQL."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, TypeVar, TypeVarTuple
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from sayso.errors import SaysoError
+from sayso.storage.migrate import is_current, upgrade
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+THREADS = 8
+BUSY_TIMEOUT_S = 60
+
+
+class Database:
+    """Work is a plain function of a connection. From the event loop, each piece of work takes one thread hop."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.is_sqlite = engine.dialect.name == "sqlite"
+        self._readers = ThreadPoolExecutor(THREADS, "sayso-read")
+        # SQLite has one writer, and waiting in a queue is faster than waiting on its lock.
+        self._writers = ThreadPoolExecutor(1 if self.is_sqlite else THREADS, "sayso-write")
+
+    @classmethod
+    def open(cls, data: Path, url: str | None = None) -> "Database":
+        """PostgreSQL at `url`, or else SQLite under `data`, with its tables up to date."""
+        database = cls(_postgresql(url) if url else _sqlite(data))
+        try:
+            with database.reading() as connection:
+                current = is_current(connection)
+            if not current:
+                with database.transaction() as connection:
+                    lock(connection, "migrations")
+                    upgrade(connection)
+        except DBAPIError as error:
+            database.close()
+            cause = str(error.orig).partition("\n")[0]
+            raise SaysoError(f"The database at {database.engine.url} cannot be opened: {cause}") from None
+        return database
+
+    def close(self) -> None:
+        self._writers.shutdown()
+        self._readers.shutdown()
+        self.engine.dispose()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """Commits at the end of the block, and rolls back on an exception."""
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+            yield connection
+            connection.commit()
+
+    def reading(self) -> Connection:
+        """A connection for a `with` block. Each statement sees what is committed when it starts."""
+        return self.engine.connect()
+
+    async def write(self, work: Callable[[Connection, *Args], T], *args: *Args) -> T:
+        """Run `work` in one transaction. Once begun it runs to its end, even if the caller is cancelled."""
+
+        def run() -> T:
+            with self.transaction() as connection:
+                return work(connection, *args)
+
+        return await asyncio.get_running_loop().run_in_executor(self._writers, run)
+
+    async def read(self, work: Callable[[Connection, *Args], T], *args: *Args) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._readers, lambda: self._read(work, *args))
+
+    async def peek(self, work: Callable[[Connection, *Args], T], *args: *Args) -> T:
+        """Read a few rows by key. On SQLite that never waits, and takes less time than a thread hop would."""
+        return self._read(work, *args) if self.is_sqlite else await self.read(work, *args)
+
+    def _read(self, work: Callable[[Connection, *Args], T], *args: *Args) -> T:
+        with self.reading() as connection:
+            return work(connection, *args)
+
+
+def lock(connection: Connection, name: str) -> None:
+    """Hold a named lock until the transaction ends. On SQLite the transaction already excludes all others."""
+    if connection.dialect.name == "postgresql":
+        key = int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)
+        connection.execute(select(func.pg_advisory_xact_lock(key)))
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+# Both drivers are left in autocommit mode, so that a read costs no BEGIN and a write can say how it begins.
+def _sqlite(data: Path) -> Engine:
+    try:
+        data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SaysoError(f"{data} cannot hold Sayso's data: {error.strerror}") from None
+    engine = create_engine(
+        URL.create("sqlite", database=str(data / "sayso.db")),
+        connect_args={"isolation_level": None, "timeout": BUSY_TIMEOUT_S},
+        pool_size=THREADS + 2,
+        max_overflow=-1,
+        pool_use_lifo=True,
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "connect")
+    def make_durable(connection: sqlite3.Connection, _: Any) -> None:
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;")
+
+    return engine
+
+
+def _postgresql(url: str) -> Engine:
+    if not url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
+        raise SaysoError("SAYSO_DATABASE_URL must start with postgresql://. Leave it unset for SQLite.")
+    try:
+        return create_engine(
+            make_url(url).set(drivername="postgresql+psycopg"),
+            connect_args={"autocommit": True, "connect_timeout": 10},
+            pool_size=THREADS,
+            max_overflow=THREADS + 2,
+            pool_pre_ping=True,
+            hide_parameters=True,
+        )
+    except (ArgumentError, ValueError):
+        raise SaysoError("SAYSO_DATABASE_URL is not like postgresql://user:password@host:5432/name") from None
+    except ImportError:
+        raise SaysoError("PostgreSQL needs a driver: pip install 'sayso[postgres]'") from None

@@ -1,0 +1,190 @@
+"""The engine's tables. A time is seconds since 1970, and a document is JSON text."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import BigInteger, Column, ColumnElement, Double, Index, Integer, MetaData, Table, Text, func, text
+
+from sayso.catalog.events import Ref
+from sayso.operations.actor import Actor
+
+metadata = MetaData()
+Serial = BigInteger().with_variant(Integer, "sqlite")
+
+
+def required(name: str, type: Any = Text) -> Column[Any]:
+    return Column(name, type, nullable=False)
+
+
+def key(name: str, type: Any = Text) -> Column[Any]:
+    return Column(name, type, primary_key=True, autoincrement=False)
+
+
+def partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
+    return Index(name, *columns, unique=unique, sqlite_where=text(where), postgresql_where=text(where))
+
+
+def personal_columns() -> list[Column[Any]]:
+    """For a row with personal text: whose it is, and the scoped entities that it concerns."""
+    return [required("actor_kind"), required("actor_id"), Column("concerns", Text)]
+
+
+def whose(actor: Actor, concerns: Iterable[Ref] = ()) -> dict[str, str | None]:
+    """The values of the personal columns."""
+    refs = sorted(set(concerns))
+    return {"actor_kind": actor.kind, "actor_id": actor.id, "concerns": json.dumps(refs) if refs else None}
+
+
+def concerns_of(stored: str | None) -> list[Ref]:
+    return [(dimension, id) for dimension, id in json.loads(stored or "[]")]
+
+
+def concerning(table: Table, entity: Ref) -> ColumnElement[bool]:
+    """Whether a row names this entity. It avoids LIKE, which on SQLite ignores case."""
+    return func.replace(table.c.concerns, json.dumps(entity), "") != table.c.concerns
+
+
+businesses = Table(
+    "businesses",
+    metadata,
+    key("id"),
+    required("sequence", BigInteger),  # of its latest catalog or schema change
+    Column("catalog_digest", Text),  # of the catalog.jsonl and schema.json that were last taken in
+    Column("schema_digest", Text),
+)
+
+catalog = Table(
+    "catalog",
+    metadata,
+    key("business"),
+    key("subject"),
+    required("sequence", BigInteger),
+    required("event"),
+    Index("catalog_changes", "business", "sequence"),
+)
+
+schemas = Table(
+    "schemas",
+    metadata,
+    key("business"),
+    key("sequence", BigInteger),
+    required("body"),
+    required("published_at", Double),
+)
+
+users = Table(
+    "users",
+    metadata,
+    key("business"),
+    key("name"),
+    required("token_hash"),
+    required("scopes"),
+    required("created_at", Double),
+    Index("users_token", "token_hash", unique=True),
+)
+
+conversations = Table(
+    "conversations",
+    metadata,
+    key("business"),
+    key("id"),
+    required("version", Integer),
+    required("channel"),
+    required("state"),  # the dialogue's
+    required("standing"),  # the runtime's: the frozen write, the latest released one, and who is answering
+    required("updated_at", Double),
+    *personal_columns(),
+)
+
+turns = Table(
+    "turns",
+    metadata,
+    key("business"),
+    key("conversation"),
+    key("number", Integer),  # the conversation's version once this was committed
+    Column("message_id", Text),  # null for what was sent outside a turn
+    required("at", Double),
+    Column("said", Text),
+    Column("author", Text),  # the staff user who wrote the reply, if the assistant did not
+    required("reply"),
+    required("trace"),
+    *personal_columns(),
+    Index("turns_message", "business", "conversation", "message_id", unique=True),
+)
+
+writes = Table(
+    "writes",
+    metadata,
+    key("id"),
+    required("business"),
+    Column("conversation", Text),
+    Column("released_by", Text),  # the id of the message that said yes
+    required("outcome"),
+    required("fingerprint"),
+    required("phase"),
+    required("release"),  # what was agreed to, and all that is needed to send it
+    required("attempts", Integer),
+    Column("due_at", Double),
+    Column("result", Text),
+    required("created_at", Double),
+    *personal_columns(),
+    Index("writes_fingerprint", "fingerprint", "created_at"),
+    partial_index("writes_open", "fingerprint", where="phase IN ('released', 'unknown')", unique=True),
+    partial_index("writes_due", "due_at", where="due_at IS NOT NULL"),
+)
+
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    required("business"),
+    required("kind"),
+    Column("conversation", Text),
+    Column("write", Text),
+    required("summary"),
+    required("detail"),
+    required("created_at", Double),
+    Column("taken_by", Text),
+    Column("closed_at", Double),
+    Column("closed_by", Text),
+    *personal_columns(),
+    partial_index("inbox_open", "business", "conversation", where="closed_at IS NULL"),
+    sqlite_autoincrement=True,
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    required("business"),
+    required("channel"),
+    required("recipient"),
+    Column("conversation", Text),
+    Column("topic", Text),  # what it is about, so that it can be withdrawn while it waits
+    required("body"),
+    required("status"),
+    required("attempts", Integer),
+    Column("due_at", Double),
+    Column("error", Text),
+    required("created_at", Double),
+    Column("sent_at", Double),
+    *personal_columns(),
+    partial_index("outbox_due", "due_at", where="due_at IS NOT NULL"),
+    partial_index("outbox_topic", "business", "topic", where="topic IS NOT NULL"),
+    sqlite_autoincrement=True,
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    required("business"),
+    required("at", Double),
+    Column("conversation", Text),
+    required("action"),
+    Column("outcome", Text),
+    Column("status", Text),
+    Column("write", Text),
+    *personal_columns(),
+)

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from sayso.diary.bookings import Booking as Booking
     from sayso.diary.diary import Diary as Diary
     from sayso.diary.slots import Slot as Slot
+    from sayso.matching.names import NameIndex as NameIndex
+    from sayso.matching.people.index import PeopleIndex as PeopleIndex
     from sayso.operations.actor import Actor as Actor
     from sayso.operations.refusals import Conflict as Conflict
     from sayso.operations.refusals import Failed as Failed
@@ -29,6 +31,8 @@ _EXPORTS = {
     "diary.bookings": ("Booking",),
     "diary.diary": ("Diary",),
     "diary.slots": ("Slot",),
+    "matching.names": ("NameIndex",),
+    "matching.people.index": ("PeopleIndex",),
     "operations.actor": ("Actor",),
     "operations.refusals": ("Conflict", "Failed", "NeedsInput"),
     "operations.request": ("Answer",),

@@ -1,5 +1,6 @@
 """The catalog as a provider's function uses it: all of it, whoever is speaking."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -23,6 +24,17 @@ class CatalogReader:
 
     def all(self, dimension: str) -> list[Entity]:
         return list(self._catalog.entities(dimension).values())
+
+    def having(self, dimension: str, key: str, value: Any) -> list[Entity]:
+        """The entities whose field has that value. It is looked up in an index."""
+        return self._each(dimension, self._catalog.holders(dimension, key).get(value, ()))
+
+    def named(self, dimension: str, words: str) -> list[Entity]:
+        """The entities that go by that name or, if none does, by one like it."""
+        return self._each(dimension, self._catalog.names(dimension).find(words).ids)
+
+    def _each(self, dimension: str, ids: Iterable[str]) -> list[Entity]:
+        return [found for id in sorted(ids) if (found := self.get(dimension, id))]
 
     def related(self, relation: str, member: Ref, dimension: str) -> list[Entity]:
         """The entities of a dimension that share a live relation of that name with the member."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from sayso.business.diary import open_diary
 from sayso.business.provider_settings import PythonSettings
@@ -18,8 +18,9 @@ from sayso.operations.request import Request
 from sayso.providers.port import Surroundings
 from sayso.providers.python.catalog import CatalogEditor, CatalogReader
 from sayso.schema.models import Outcome
-from sayso.storage.inbox import add_item
+from sayso.storage.inbox import add_item, close_items, numbered
 from sayso.storage.outbox import add_outbound
+from sayso.storage.tables import outbox
 
 
 class Call:
@@ -91,6 +92,17 @@ class Context(Call):
             due_at=at.timestamp() if at else None,
             concerns=[*about, *self.concerns],
         )
+
+    def deliveries(self, ids: Iterable[int]) -> dict[int, str]:
+        """The outbox status of each message that `send` gave an id for, while it is kept."""
+        which = outbox.c.business == self.business.id, outbox.c.id.in_(list(ids))
+        return {
+            id: status for id, status in self.connection.execute(select(outbox.c.id, outbox.c.status).where(*which))
+        }
+
+    def close_item(self, id: int) -> None:
+        """Take what `tell_staff` added out of the inbox."""
+        close_items(self.connection, self.business.id, numbered(id), self.actor.id)
 
     def tell_staff(
         self, kind: str, summary: str, detail: Mapping[str, Any] | None = None, *, about: Iterable[Ref] = ()

@@ -20,6 +20,11 @@ class Entity:
         aliases = self.fields.get("aliases")
         return [self.name, *map(str, aliases if isinstance(aliases, list) else ())]
 
+    @property
+    def is_free_time(self) -> bool:
+        """A time that could be taken has no name; something that is already arranged for a time has one."""
+        return "start" in self.fields and not self.name
+
     def start(self, zone: tzinfo | None) -> datetime | None:
         """When it begins, in the business's zone, if it is a time."""
         try:

@@ -59,12 +59,15 @@ def _permitted_reads(turn: Turn, request: Request) -> list[Outcome]:
     reads = [
         plan.outcome for plan in plans if not (plan.sequel and plan.sequel.type in ("book", "reserve") and plan.product)
     ]
-    agent = scene.schema.outcome[request.outcome].agent
+    investigation = scene.schema.outcome[request.outcome]
+    if investigation.reads:
+        return [plan.outcome for id in investigation.reads for plan in plans if plan.outcome.id == id]
+    agent = investigation.agent
     return sorted(reads, key=lambda read: (not agent or read.agent != agent, -_relevance(turn, request, read)))
 
 
 def _relevance(turn: Turn, request: Request, read: Outcome) -> float:
-    profile = turn.scene.lexicon.profiles[read.id]
+    profile = turn.scene.lexicon.profiles(turn.scene.actor.kind).words[read.id]
     return sum(weight * profile.get(sense, 0) for sense, weight in terms((request.question, 1)).items())
 
 

@@ -10,7 +10,7 @@ from sayso.dialogue.portraits import Detail, portrait, shown
 from sayso.dialogue.resolving import Pursuit
 from sayso.dialogue.scene import Scene
 from sayso.dialogue.state import Choice
-from sayso.dialogue.turn import Offer, signal
+from sayso.dialogue.turn import MOST_OPTIONS, Offer, signal
 from sayso.operations.plan import Plan
 
 Chosen = Mapping[str, tuple[Entity, ...]]
@@ -100,22 +100,14 @@ def _plain(rows: tuple[Row, ...]) -> list[tuple[str, list[Any]]]:
 
 def offer_changes(pursuit: Pursuit) -> None:
     """After a no: nothing is proposed again until something changes."""
-    turn, plan = pursuit.turn, pursuit.plan
+    turn = pursuit.turn
     turn.say("ask_change")
     turn.ask("none")
-    keys = [key for key in pursuit.resolved() if key in plan.outcome.field or key in pursuit.chosen]
-    labels = {
-        key: "time"
-        if key in plan.reads and "start" in pursuit.chosen[key][0].fields and not pursuit.chosen[key][0].name
-        else plan.fields[key].label
-        or (
-            turn.scene.schema.dimension[pursuit.dimension(key)].title
-            if key in pursuit.chosen
-            else plan.fields[key].title
-        )
-        for key in keys
-    }
-    changes = [
-        Offer(Choice(action="reopen", key=key), Say("option_change", {"label": labels[key]})) for key in keys[:9]
-    ]
-    turn.offer(*changes, signal("drop", "option_drop"))
+    keys = [key for key in pursuit.resolved() if key in pursuit.plan.outcome.field or key in pursuit.chosen]
+    turn.offer(*(change_offer(pursuit, key) for key in keys[: MOST_OPTIONS - 1]), signal("drop", "option_drop"))
+
+
+def change_offer(pursuit: Pursuit, key: str) -> Offer:
+    is_time = key in pursuit.chosen and pursuit.chosen[key][0].is_free_time
+    label = Say("option_change_time") if is_time else Say("option_change", {"label": pursuit.label(key)})
+    return Offer(Choice(action="reopen", key=key), label)

@@ -9,7 +9,7 @@ from sayso.dialogue.agenda import finish, offer_outcomes
 from sayso.dialogue.asking import ask_about_doubt, ask_for_entity, ask_for_value
 from sayso.dialogue.events import Read, Steps
 from sayso.dialogue.portraits import Detail, portrait
-from sayso.dialogue.proposing import offer_changes, propose
+from sayso.dialogue.proposing import change_offer, offer_changes, propose
 from sayso.dialogue.resolving import Pursuit, links_of, settle
 from sayso.dialogue.state import Request
 from sayso.dialogue.turn import Turn
@@ -31,6 +31,9 @@ def pursue(turn: Turn, request: Request) -> Steps[None]:
     ready = yield from gather(pursuit, browsed or list(plan.outcome.fields))
     if not ready:
         return
+    if plan.outcome.any_of and pursuit.resolved().keys().isdisjoint(plan.outcome.any_of):
+        yield from _ask_for_any_of(pursuit)
+        return
     if browsed and plan.sequel:
         request.outcome = plan.sequel.id
         request.wish(browsed[0].key).ids = [entity.id for entity in pursuit.chosen[browsed[0].key]]
@@ -42,6 +45,18 @@ def pursue(turn: Turn, request: Request) -> Steps[None]:
         turn.move.proposal = propose(pursuit)
         turn.move.acts.append(Summary(turn.move.proposal))
         turn.ask("confirm").confirming = True
+
+
+def _ask_for_any_of(pursuit: Pursuit) -> Steps[None]:
+    fields = [pursuit.plan.fields[key] for key in pursuit.plan.outcome.any_of]
+    if fields[0].question:
+        pursuit.request.wanted.append(fields[0].key)
+        yield from gather(pursuit, fields[:1])
+        pursuit.request.wanted.remove(fields[0].key)  # any of the others would do as well
+    else:
+        pursuit.turn.say("ask_change")
+        pursuit.turn.ask("ask_for_required_fields")
+        pursuit.turn.offer(*(change_offer(pursuit, field.key) for field in fields))
 
 
 def begin(turn: Turn, request: Request) -> Pursuit:

@@ -38,6 +38,13 @@ class Pursuit:
         declared = self.plan.fields.get(key)
         return declared.target if declared and declared.target else key
 
+    def label(self, key: str) -> str:
+        """What the person would call it."""
+        declared = self.plan.fields.get(key)
+        if declared and (declared.label or declared.dimension or not declared.target):
+            return declared.title
+        return self.turn.scene.schema.dimension[key].title
+
     def wish(self, key: str) -> Wish:
         return self.request.wishes.get(key) or _NO_WISH
 

@@ -83,7 +83,7 @@ def _read_when(turn: Turn, request: Request, blank: Blank, command: Give) -> Whe
         if b.direction == "from" and b.field.type == blank.field.type
     ]
     begun = starts[0].when.days if blank.direction == "to" and starts and starts[0] and starts[0].when else None
-    if when and when.days and begun and when.days[0] < begun[0]:
+    if when and when.days and begun and when.days[0] < begun[0] and "next" not in command.words.lower():
         later = read_when(command.words, _on(calendar, begun[0]), expecting)
         return later if later and later.days and (later.days[0] - begun[0]).days < 32 else when
     return when

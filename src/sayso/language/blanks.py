@@ -1,7 +1,9 @@
 """The blanks that a message can fill for one outcome, and the words that point to each."""
 
+import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from sayso.language.english import CLASSES, DIRECTION, GRAMMAR, Terms, terms
@@ -25,7 +27,20 @@ class Blank:
     timed: bool = False
     """An entity that is chosen by when it is."""
     text: TextKind | None = None
+    owner: str | None = None
+    """For a trait, its dimension."""
     direction: Direction | None = None
+    distinct: Terms = dataclasses.field(default_factory=dict)
+    """Its terms, less what it shares with blanks that a value might go to instead."""
+
+    @cached_property
+    def head(self) -> Terms:
+        """The last word of its label, by which people refer to it."""
+        return terms((self.field.title.split()[-1], 1))
+
+    def counts(self, group: str) -> bool:
+        """Whether it is about one of the groups of synonyms: people, money, days."""
+        return f"#{group}" in self.terms
 
     @property
     def source(self) -> str | None:
@@ -49,7 +64,18 @@ def make_blanks(plan: Plan, schema: Schema) -> list[Blank]:
         rivals = [other for other in blanks if other is not blank and _are_rivals(blank, other)]
         if rivals:
             blank.direction = _direction(blank.field) or _opposite(rivals)
+        blank.distinct = _distinct(blank, blanks)
     return blanks
+
+
+def _distinct(blank: Blank, blanks: list[Blank]) -> Terms:
+    # A yes-or-no field is set by a mere mention, so no other blank's word may do that.
+    flag = blank.field.type == "boolean"
+    others = [
+        o.terms for o in blanks if o is not blank and o.role != "filter" and (o.field.type == blank.field.type) != flag
+    ]
+    shared = {sense: max((terms.get(sense, 0) for terms in others), default=0) for sense in blank.terms}
+    return {sense: weight - 0.9 * min(weight, shared[sense]) for sense, weight in blank.terms.items()}
 
 
 def _blanks(plan: Plan, schema: Schema) -> Iterator[Blank]:
@@ -73,7 +99,7 @@ def _blanks(plan: Plan, schema: Schema) -> Iterator[Blank]:
     for key, target in (owners | {id: id for id in linked - targets if targets & linked}).items():
         for trait in schema.dimension[target].fields:
             if trait.key not in shared | {"name", "start", "end"} and _tells_apart(trait):
-                yield Blank(f"{key}.{trait.key}", trait, "trait", _terms(trait, schema))
+                yield Blank(f"{key}.{trait.key}", trait, "trait", _terms(trait, schema), owner=target)
 
 
 def _tells_apart(trait: Field) -> bool:
@@ -95,16 +121,13 @@ def _terms(field: Field, schema: Schema) -> Terms:
 
 def text_kind(field: Field) -> TextKind:
     said = {*words(field.title), *spaced(field.key).split()}
-    named = said & CLASSES["naming_field"]
-    if said == {"name"} or (
-        said & CLASSES["person_field"] and not said & (CLASSES["code_field"] | CLASSES["place_field"])
-    ):
-        return "person"
     if said & CLASSES["place_field"]:
         return "place"
-    if named:
-        return "title"
-    return "code" if said & CLASSES["code_field"] else "prose" if said & CLASSES["prose_field"] else "title"
+    if said & CLASSES["code_field"] and "name" not in said:
+        return "code"
+    if said == {"name"} or spaced(field.key) == "name" or said & CLASSES["person_field"]:
+        return "person"
+    return "prose" if said & CLASSES["prose_field"] else "title"
 
 
 def _are_rivals(one: Blank, other: Blank) -> bool:

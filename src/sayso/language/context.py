@@ -7,6 +7,7 @@ from typing import Literal
 from sayso.catalog.view import View
 from sayso.language.blanks import Blank
 from sayso.language.lexicon import Form, Lexicon
+from sayso.language.profiles import Profiles
 from sayso.operations.actor import Actor
 from sayso.schema.models import WHY, Outcome
 
@@ -32,6 +33,10 @@ class Context:
 
     def form(self, outcome: str) -> Form:
         return self.lexicon.form(outcome, self.actor)
+
+    @property
+    def profiles(self) -> Profiles:
+        return self.lexicon.profiles(self.actor.kind)
 
     @property
     def asked(self) -> Blank | None:

@@ -1,21 +1,17 @@
-"""Finds where free text begins and ends: a person's name, a place, a title, a note."""
+"""Finds where free text begins and ends: in quotation marks, after a label or a cue, or as a whole answer."""
 
 import re
-from collections.abc import Iterator
 
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
-from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, NEGATION, PHRASES, VERBS, is_common
-from sayso.language.message import Message, Span, Token
-from sayso.matching.names import other_forms
-from sayso.matching.words import TITLES, stem
+from sayso.language.english import CLASSES, EMPTY, GRAMMAR, PHRASES, VERBS
+from sayso.language.message import LIKELY, POSSIBLE, SURE, Message, Span
+from sayso.language.people import claim_introduction
+from sayso.language.proper import claim_addresses, claim_proper_nouns
+from sayso.language.questions import is_question
 
-SURE, LIKELY, POSSIBLE = 2.0, 1.0, 0.3
-LONGEST_PERSON, LONGEST_ADDRESS = 5, 9
+LABEL_REACH = 5  # words between a label and its "is"
 _QUOTED = re.compile(r"(?<!\w)[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)")
-_PLACE_CUES = frozenset({"to", "at", "in", "from", "towards"})
-_PERSON_CUES = frozenset({"for", "to", "from"})
-_PARTICLES = frozenset({"de", "la", "van", "von", "der", "al", "bin", "di", "da", "del", "le"})
 
 
 def claim_announced(message: Message, context: Context) -> None:
@@ -25,306 +21,149 @@ def claim_announced(message: Message, context: Context) -> None:
         for match in _QUOTED.finditer(message.text):
             if span := message.claim_characters("text", *match.span(match.lastindex or 0)):
                 span.fits = {"prose": SURE, "title": SURE, "place": POSSIBLE, "person": POSSIBLE}
-    if "prose" in kinds:
-        for at in message.whole[1:]:
-            after = message.text[message.tokens[at - 1].end : message.tokens[at].start]
-            said = message.word(at - 1) in ("saying", "says") or (message.word(at - 2), message.word(at - 1)) == (
-                "to",
-                "say",
-            )
-            if (said or after.startswith(": ")) and message.word(at - 1) not in CLASSES["naming_field"]:
-                _claim_rest(message, at + (message.word(at) == "that"), SURE)
-                break
+    if "prose" in kinds and not message.spans_of("text") and (cue := next(message.find(PHRASES["says"]), None)):
+        _claim_rest(message, cue.stop + (message.word(cue.stop) == "that"), SURE)
     if "person" in kinds:
-        _claim_own_name(message, context)
+        claim_introduction(message, context)
     if "place" in kinds:
-        _claim_addresses(message)
+        claim_addresses(message)
 
 
-def _claim_rest(message: Message, first: int, strength: float) -> None:
-    if first < len(message.tokens):
-        for span in [span for span in message.spans if span.last >= first]:
-            message.release(span)
-        span = message.claim("text", first, len(message.tokens) - 1, {"prose": strength})
-        span.words = message.text[message.tokens[first].start :].strip()
-
-
-def _is_personal(message: Message, at: int, context: Context, surely: bool) -> bool:
-    """Whether the word could be part of a person's name. Many names are also words, so much depends on the cue."""
-    token = message.tokens[at]
-    if token.span or not token.word.isalpha():
-        return False
-    upper = message.text[token.start].isupper()
-    if token.word in ("may", "will", "april", "june", "august") and (surely or token.capital):
-        return message.word(at + 1) not in ("i", "you", "be") and not message.word(at + 1)[:1].isdigit()
-    if token.word in EMPTY or token.word in CALENDAR or token.word in NEGATION:
-        return token.capital and token.word not in GRAMMAR | CALENDAR | {"please", "thanks", "x"}
-    if stem(token.word) in context.lexicon.own_stems or token.word in CLASSES["relative"]:
-        return token.capital and token.word not in VERBS
-    return upper or token.is_rare or surely or (not is_common(token.word) and not token.word.endswith(("ing", "ed")))
-
-
-def _person_from(message: Message, first: int, context: Context, surely: bool) -> int | None:
-    """Where the name that begins here ends."""
-    last = first - 1
-    while last + 1 < min(first + LONGEST_PERSON, len(message.tokens)) and (last < first or message.joins(last + 1)):
-        in_capitals = last >= first and message.text[message.tokens[last].start].isupper()
-        token = message.tokens[last + 1]
-        hyphenated = message.text[token.start - 1] == "-"
-        if in_capitals and not (token.capital or hyphenated or token.is_rare or token.word in _PARTICLES):
-            break
-        if not _is_personal(message, last + 1, context, surely or last == first):
-            break
-        last += 1
-    return last if last >= first else None
-
-
-def _in_catalog(words: str, context: Context) -> bool:
-    dimensions = context.lexicon.schema.dimensions
-    return any(context.view.names(dimension.id).find(words).whole for dimension in dimensions) or any(
-        context.lexicon.values(key, context.view).find(words).whole for key in context.lexicon.enums
-    )
-
-
-def _claim_own_name(message: Message, context: Context) -> None:
-    asked = bool((blank := context.asked) and blank.text == "person")
-    for cue in message.find(PHRASES["own_name"]):
-        surely = len(cue) > 1 or message.word(cue.start) == "names"
-        of_a_thing = message.tokens[cue.start - 1].is_content and not message.tokens[cue.start].pause
-        first = cue.stop + message.phrase_at(cue.stop, PHRASES["assigns"])
-        last = _person_from(message, first, context, surely)
-        if last is not None and not (of_a_thing and "title" in context.lexicon.text_kinds):
-            message.claim("text", first, last, {"person": SURE})
-            message.claim("talk", cue.start, first - 1)
-            return
-    starts = [cue.stop for cue in message.find(PHRASES["perhaps_own_name"])]
-    if asked and message.word(0) not in CLASSES["question"] | CLASSES["auxiliary"] - {"may", "will"}:
-        lead = next((at for at in message.whole if _is_personal(message, at, context, True)), 0)
-        if (
-            not {message.word(at) for at in range(lead)} & {"with", "at", "not", "in", "on"}
-            and len(message.loose(range(lead))) < 2
-        ):
-            starts.append(lead)
-    for first in starts:
-        if (last := _person_from(message, first, context, asked)) is not None:
-            said = message.tokens[first : last + 1]
-            ends = (
-                last + 1 == len(message.tokens)
-                or message.tokens[last + 1].pause
-                or not message.loose(range(last + 1, len(message.tokens)))
-            )
-            plausible = any(_is_namelike(message, token) for token in said) or (asked and ends and not _is_talk(said))
-            known = _in_catalog(message.quote(first, last), context) and not (asked and context.actor.kind == "staff")
-            if (
-                plausible
-                and not known
-                and (asked or (said[0].word not in TITLES and not context.asked) or last > first)
-            ):
-                message.claim("text", first, last, {"person": LIKELY})
-                return
-
-
-def _is_namelike(message: Message, token: Token) -> bool:
-    return token.is_proper or (len(token.word) > 2 and bool(other_forms(token.word)) and not is_common(token.word))
-
-
-def _is_talk(said: list[Token]) -> bool:
-    return all(is_common(token.word) for token in said) and not other_forms(said[0].word)
-
-
-def _claim_addresses(message: Message) -> None:
-    for first in message.whole:
-        if (
-            not message.word(first)[:1].isdigit()
-            or not message.is_free(first, first)
-            or message.word(first - 1).isdigit()
-        ):
-            continue
-        last = first
-        while last < first + LONGEST_ADDRESS and _continues_address(message, last + 1):
-            last += 1
-        while message.word(last) in GRAMMAR - {"a"} and last > first:
-            last -= 1
-        said = message.tokens[first + 1 : last + 1]
-        if (
-            any(token.word in CLASSES["street"] for token in said[1:])
-            or sum(token.is_proper for token in said) > 1
-            or (
-                any(token.is_proper for token in said)
-                and len(message.word(first)) > 2
-                and message.word(first).isdigit()
-            )
-        ):
-            message.claim("text", first, last, {"place": SURE})
-
-
-def _continues_address(message: Message, at: int) -> bool:
-    if at >= len(message.tokens) or message.tokens[at].span:
-        return False
-    token, unit = message.tokens[at], "#" in message.text[message.tokens[at - 1].end : message.tokens[at].start]
-    if token.word in CALENDAR or (token.pause and not unit and token.word not in ("suite", "ste", "unit")):
-        return False
-    before_street = token.is_content and {message.word(at + 1), message.word(at + 2)} & CLASSES["street"]
-    return bool(
-        (token.capital and token.word not in ("i", "im"))
-        or token.word[:1].isdigit()
-        or token.word in CLASSES["street"] | _PARTICLES
-        or before_street
-    )
-
-
-def claim_unannounced(message: Message, part: range, blanks: list[Blank], context: Context) -> None:
-    """Text that only makes sense once it is known which blanks there are."""
+def claim_unannounced(message: Message, part: range, blanks: list[Blank], context: Context, fresh: bool) -> None:
+    """Text that only makes sense once it is known which text blanks there are."""
     kinds = {blank.text for blank in blanks}
     for blank in blanks:
         _claim_labelled(message, part, blank, blanks)
-    if "title" in kinds:
-        for cue in message.find(PHRASES["title"], part):
-            first = cue.stop + (message.word(cue.stop) == "as")
-            if (last := _phrase_from(message, first)) is not None:
-                take(message, first, last, {"title": SURE, "place": POSSIBLE})
-    if "prose" in kinds and not any("prose" in span.fits for span in message.spans):
-        cues = [cue for cue in message.find(PHRASES["prose"], part) if message.loose(range(part.start, cue.start))]
-        cues = [
-            cue
-            for cue in cues
-            if message.word(cue.start) != "that"
-            or message.tokens[cue.start - 1].span
-            or message.word(cue.start - 1) in CLASSES["third_person"]
-        ]
-        if cues and part.stop == len(message.tokens):
-            _claim_rest(message, cues[0].stop, LIKELY)
-    if "code" in kinds:
-        for at in part:
-            word = message.word(at)
-            if not message.tokens[at].span and re.search(r"\d", word) and not word.isdigit():
-                take(message, at - (message.text[message.tokens[at].start - 1] == "-"), at, {"code": LIKELY})
-    if kinds & {"person", "place", "title"}:
-        for first, last in list(_proper_runs(message, part, context)):
-            cue = message.word(first - 1 - (message.word(first - 1) == "the"))
-            fits = {"place": LIKELY if cue in _PLACE_CUES else POSSIBLE, "title": POSSIBLE + 0.1}
-            if last - first < LONGEST_PERSON and (cue in _PERSON_CUES or last > first):
-                fits["person"] = LIKELY if message.tokens[first].capital or last > first else POSSIBLE
-            take(message, first, last, fits)
+    for cue in message.find(PHRASES["title"], part) if "title" in kinds else ():
+        _claim_phrase(message, cue.stop + (message.word(cue.stop) == "as"), {"title": SURE, "place": POSSIBLE})
+    if "prose" in kinds and part.stop == len(message.tokens) and not _is_found(message, "prose"):
+        _claim_prose(message, part)
+    for at in part if "code" in kinds else ():
+        word = message.word(at)
+        if message.is_free(at, at) and not word.isalpha() and not word.isdigit():
+            message.take("text", at - (message.gap(at) == "-"), at, {"code": LIKELY})
+    asked = None if fresh else context.asked
+    if asked and asked.text == "title" and not _is_found(message, "title") and not _is_found(message, asked.key):
+        _claim_title(message, asked)
+    for sentence in message.sentences() if kinds & {"person", "place", "title"} else ():
+        if not (is_question(message, sentence) and message.word(sentence.start) in CLASSES["question"]):
+            claim_proper_nouns(message, range(max(sentence.start, part.start), min(sentence.stop, part.stop)), context)
 
 
-def take(message: Message, first: int, last: int, fits: dict[str, float]) -> Span:
-    for span in [span for span in message.spans if span.first <= last and span.last >= first]:
-        message.release(span)
-    span = message.claim("text", first, last, fits)
-    span.words = (
-        span.words.removesuffix("'s")
-        if message.word(last + 1)
-        and "person" in fits
-        and not message.tokens[last + 1].pause
-        and message.tokens[last + 1].word not in GRAMMAR
-        else span.words
-    )
+def claim_answer(message: Message, blank: Blank) -> Span | None:
+    """The message as the answer to a question for text, when nothing else was made of it."""
+    if blank.text == "prose":
+        return _claim_rest(message, 0, SURE)
+    for sentence in message.sentences() if blank.text != "person" else ():
+        if (first := _after_lead_in(message, sentence, blank)) is not None:
+            return _claim_phrase(message, first, {blank.key: SURE})
+    return None
+
+
+def _is_found(message: Message, fit: str) -> bool:
+    return any(span.fits.get(fit, 0) >= LIKELY for span in message.spans_of("text"))
+
+
+def _claim_rest(message: Message, first: int, strength: float) -> Span | None:
+    if first >= len(message.tokens):
+        return None
+    span = message.take("text", first, len(message.tokens) - 1, {"prose": strength})
+    span.words = message.text[message.tokens[first].start :].strip()
     return span
+
+
+def _claim_prose(message: Message, part: range) -> None:
+    """What follows a colon, an "about", or the "that" of "tell her that"."""
+    for at in part[1:]:
+        cue = message.phrase_at(at, PHRASES["prose"]) if message.is_free(at, at) else 0
+        told = message.tokens[at - 1].span or message.word(at - 1) in CLASSES["third_person"]
+        if message.gap(at).startswith((": ", " - ")) or (cue and (told or message.word(at) != "that")):
+            _claim_rest(message, at + cue, LIKELY)
+            return
 
 
 def _claim_labelled(message: Message, part: range, blank: Blank, blanks: list[Blank]) -> None:
     """ "The destination should be …": the label says which blank, whatever the value looks like."""
+    others = [other for other in blanks if other is not blank]
     for at in part:
         token = message.tokens[at]
-        if (
-            token.span
-            or token.weight_in(blank.terms) < 0.8
-            or not (verb := message.phrase_at(at + 1, PHRASES["assigns"]))
+        if token.span or token.weight_in(blank.head) < 0.8:
+            continue
+        label = [near for near in message.tokens[max(at - 2, 0) : at + 1] if not near.span]
+        fit = sum(near.weight_in(blank.terms) for near in label)
+        if any(
+            sum(near.weight_in(other.terms) for near in label) >= fit for other in others if token.weight_in(other.head)
         ):
             continue
-        if message.word(at + 1) in ("of", "to") and not message.has(PHRASES["different"], range(part.start, at)):
-            continue
-        label = [t for t in message.tokens[max(at - 2, 0) : at + 1] if not t.span]
-        best = max(blanks, key=lambda other: sum(t.weight_in(other.terms) for t in label) + 0.1 * (other is blank))
-        first = at + 1 + verb
-        first += message.phrase_at(first, PHRASES["title"]) + (message.word(first) in ("at", "in"))
-        rivalled = sum(token.weight_in(other.terms) >= 0.8 for other in blanks) > 1 and len(label) < 2
-        held = message.tokens[first].span if first < len(message.tokens) else None
-        if best is blank and not rivalled and not (held and held.kind in ("text", "when")):
-            last = _phrase_from(message, first, commas=blank.text == "prose")
-            unique = token.weight_in(blank.terms) >= 1 and not any(
-                token.weight_in(o.terms) >= 1 for o in blanks if o is not blank
-            )
-            if last is not None and (unique or message.tokens[first].is_proper):
-                take(message, first, last, {blank.key: SURE})
+        if (first := _after_assignment(message, part, at)) is not None:
+            _claim_phrase(message, first, {blank.key: SURE}, spare=("place",))
 
 
-def _phrase_from(message: Message, first: int, commas: bool = False) -> int | None:
-    """Where a title that begins here ends: at a stop, a time, or the next request."""
-    last = first - 1
-    for at in range(first, len(message.tokens)):
+def _after_assignment(message: Message, part: range, label: int) -> int | None:
+    changes = message.has(PHRASES["different"], part) or bool(message.said(range(part.start, label)) & VERBS)
+    qualified = message.word(label + 1) in ("for", "of") and message.word(label + 2) in CLASSES["determiner"]
+    for at in range(label + 1, label + 1 + (LABEL_REACH if qualified else 1)):
+        verb = message.phrase_at(at, PHRASES["assigns"])
+        if message.gap(at).startswith(":"):
+            return at
+        if verb and message.word(at) != "of" and (changes or message.word(at) != "to"):
+            first = at + verb
+            return first + message.phrase_at(first, PHRASES["title"]) + (message.word(first) in ("at", "in", "for"))
+    return None
+
+
+def _claim_title(message: Message, blank: Blank) -> None:
+    """An answer's title may have everyday words in it, so it is whatever the request's own words lead up to."""
+    sentence = message.sentences()[0]
+    first = _after_lead_in(message, sentence, blank)
+    if first is not None and (message.tokens[first].upper or len(message.loose(range(sentence.start, first))) == 0):
+        _claim_phrase(message, first, {blank.key: LIKELY})
+
+
+def _after_lead_in(message: Message, sentence: range, blank: Blank) -> int | None:
+    for at in sentence:
         token = message.tokens[at]
-        gap = message.text[message.tokens[at - 1].end : token.start]
-        stops = token.pause and not commas and not (token.capital and (":" in gap or "-" in gap))
-        if token.span and token.span.kind in ("when", "text", "talk", "phone", "email"):
-            break
-        if at > first and (stops or token.sentence != message.tokens[first].sentence):
-            break
-        if (
-            token.word in ("and", "please", "instead", "which", "that")
-            and not token.capital
-            and not message.tokens[min(at + 1, len(message.tokens) - 1)].is_proper
-        ):
+        acts = token.word in VERBS and not token.capital and message.word(at + 1) in EMPTY - {"with", "at"}
+        if token.span and token.span.kind != "name":
+            continue
+        if token.is_content and not acts and token.weight_in(blank.terms) < 1:
+            return at
+    return None
+
+
+def _claim_phrase(message: Message, first: int, fits: dict[str, float], spare: tuple[str, ...] = ()) -> Span | None:
+    """From here to a stop, another value, or the next request. `spare` kinds of text may open it."""
+    last = first - 1
+    opener = message.tokens[first].span if first < len(message.tokens) else None
+    for at in range(first, len(message.tokens)):
+        span = message.tokens[at].span
+        own = (
+            span is None
+            or span.kind in ("name", "number")
+            or (span is opener and any(kind in span.fits for kind in spare))
+        )
+        if not own or (at > first and _ends_phrase(message, at)):
             break
         last = at
-    while (
-        last >= first
-        and message.word(last) in EMPTY
-        and not message.tokens[last].capital
-        and not (last == first and message.word(last) not in GRAMMAR)
-    ):
+    while last > first and message.word(last) in EMPTY and not message.tokens[last].capital:
         last -= 1
-    return last if last >= first else None
+    return (
+        message.take("text", first, last, fits)
+        if last >= first and (last > first or message.word(last) not in GRAMMAR)
+        else None
+    )
 
 
-def _proper_runs(message: Message, part: range, context: Context) -> Iterator[tuple[int, int]]:
-    def is_part(at: int) -> bool:
-        token = message.tokens[at]
-        if token.span:
-            return token.span.kind == "number" and token.capital and not token.word.isdigit()
-        return token.is_proper or (token.capital and token.word in ("the", "good", "great", "work", "one"))
-
-    at = part.start
-    while at < part.stop:
-        token = message.tokens[at]
-        opens = (
-            token.pause
-            and message.text[token.start].isupper()
-            and token.is_content
-            and token.word not in VERBS
-            and not token.span
-        )
-        opens = opens and at + 1 in part and not message.tokens[at + 1].pause and is_part(at + 1)
-        if not (is_part(at) or opens):
-            at += 1
-            continue
-        first = last = at
-        for at in range(first + 1, part.stop):
-            gap = message.text[message.tokens[at - 1].end : message.tokens[at].start]
-            if message.tokens[at].pause and gap.strip() not in (":", "-"):
-                break
-            if is_part(at):
-                last = at
-            elif message.word(at) not in CLASSES["within_name"] - {"to", "for", "in", "on"} or message.tokens[at].span:
-                break
-        if any(
-            stem(t.word) not in context.lexicon.own_stems and t.is_content for t in message.tokens[first : last + 1]
-        ):
-            yield first, last
-        at = last + 1
-
-
-def claim_answer(message: Message, blank: Blank) -> Span | None:
-    """The message as the answer to a question for text, less the words that lead up to it."""
-    if blank.text == "prose":
-        _claim_rest(message, 0, SURE)
-        return message.spans[-1] if message.spans else None
-    if blank.text == "person":
-        return None
-    for sentence in message.sentences():
-        leading = (at for at in sentence if message.tokens[at].is_content and message.word(at) not in VERBS)
-        first = next((at for at in leading if message.tokens[at].weight_in(blank.terms) < 0.8), None)
-        if first is not None and (last := _phrase_from(message, first)) is not None:
-            return take(message, first, last, {blank.key: SURE})
-    return None
+def _ends_phrase(message: Message, at: int) -> bool:
+    token = message.tokens[at]
+    if token.span and token.span.first < at:
+        return False
+    if token.pause:
+        return not (token.capital and token.is_proper)
+    proper_follows = at + 1 < len(message.tokens) and message.tokens[at + 1].is_proper
+    names_the_blank = (
+        token.word in ("for", "as")
+        and message.word(at + 1) == "the"
+        and message.said(range(at + 2, at + 4)) & CLASSES["naming_field"]
+    )
+    return bool(names_the_blank) or (token.word in CLASSES["ends_phrase"] and not token.capital and not proper_follows)

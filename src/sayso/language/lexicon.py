@@ -1,12 +1,10 @@
 """What the interpreter knows of one business's schema, worked out once."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import islice
-from math import log
 from typing import Literal
 
 from babel import Locale
@@ -15,16 +13,19 @@ from rapidfuzz.distance import OSA
 
 from sayso.catalog.view import View
 from sayso.language.blanks import Blank, TextKind, dimension_terms, field_terms, make_blanks, text_kind
-from sayso.language.english import CLASSES, EMPTY, OUTCOME_TYPES, VERBS, Terms, alike, is_common, senses, terms
+from sayso.language.english import CLASSES, EMPTY, VERBS, Terms, alike, is_common, terms
+from sayso.language.message import Span
+from sayso.language.profiles import Profiles, make_profiles
 from sayso.language.when import Calendar
 from sayso.matching.names import NameIndex, other_forms
-from sayso.matching.words import TITLES, spaced, stem, words
+from sayso.matching.words import TITLES, stem, words
 from sayso.operations.actor import Actor
 from sayso.operations.plan import Plan, make_plan
-from sayso.schema.models import WHY, Field, Outcome, Schema
+from sayso.schema.models import TEMPORAL, Field, Schema
 
 SHORTEST_MENDED = 5
 SAMPLE = 12
+_USE = {"needed": 1.0, "later": 0.4, "trait": 0.6, "filter": 0.6}
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,33 @@ class Form:
 
     plan: Plan
     blanks: list[Blank]
+    is_for_staff: bool
 
     def blank(self, key: str | None) -> Blank | None:
         return next((blank for blank in self.blanks if blank.key == key), None)
+
+    @cached_property
+    def takes_strangers(self) -> bool:
+        return self.is_for_staff or any(blank.text for blank in self.blanks)
+
+    def suits(self, span: Span) -> float:
+        """1 if it needs such a value, less if it can only use it, and 0 if it has no place for it."""
+        kinds: Iterable[str] = [span.kind]
+        if span.kind == "name":
+            kinds = span.fits or ["name"]
+        elif span.kind == "text":
+            kinds = (f"text {kind}" for kind in span.fits)
+        return max((self._room.get(kind, 0) for kind in kinds), default=0)
+
+    @cached_property
+    def _room(self) -> dict[str, float]:
+        room: dict[str, float] = {}
+        for blank in self.blanks:
+            kinds = [blank.source, blank.field.type, f"text {blank.text}", "number" if blank.is_numeric else None]
+            kinds += ["when"] if blank.timed or (blank.field.type in TEMPORAL and blank.role != "trait") else []
+            kinds += ["name"] if blank.field.target and not blank.timed else []
+            room |= {kind: max(room.get(kind, 0), _USE[blank.role]) for kind in kinds if kind}
+        return room
 
 
 class Lexicon:
@@ -50,13 +75,14 @@ class Lexicon:
         self.schema, self.yes_words, self.no_words = schema, yes_words, no_words
         self.locale = Locale.parse(locale.replace("-", "_"))
         self.headings = {heading: terms((heading, 1), ignoring=EMPTY) for heading in headings}
+        self._profiles: dict[str, Profiles] = {}
         self._forms: dict[tuple[str, str, frozenset[str]], Form] = {}
 
     def form(self, outcome: str, actor: Actor) -> Form:
         key = (outcome, actor.kind, actor.scopes)
         if key not in self._forms:
             plan = make_plan(self.schema.outcome[outcome], self.schema, actor)
-            self._forms[key] = Form(plan, make_blanks(plan, self.schema))
+            self._forms[key] = Form(plan, make_blanks(plan, self.schema), actor.kind == "staff")
         return self._forms[key]
 
     def calendar(self, now: datetime, backward: bool = False) -> Calendar:
@@ -90,19 +116,12 @@ class Lexicon:
     def traits(self) -> dict[tuple[str, str], Terms]:
         return {(d.id, f.key): field_terms(f) for d in self.schema.dimensions for f in d.fields if f.key != "name"}
 
-    @cached_property
-    def profiles(self) -> dict[str, Terms]:
-        """The words that ask for each outcome."""
-        return {id: _profile(outcome, self.schema) for id, outcome in self.schema.outcome.items()}
-
-    @cached_property
-    def rarity(self) -> Terms:
-        """A sense that few outcomes share says more about which is meant."""
-        count = len(self.profiles) - 1
-        shared: Counter[str] = Counter()
-        for profile in (profile for id, profile in self.profiles.items() if id != WHY):
-            shared.update({sense: min(1, weight * 1.5) for sense, weight in profile.items()})
-        return {sense: min(1, log(1 + count / share) / log(1 + count)) for sense, share in shared.items()}
+    def profiles(self, speaker: str) -> Profiles:
+        """For a customer or for staff: outcomes that are not for them have no say in what their words mean."""
+        if speaker not in self._profiles:
+            outcomes = [outcome for outcome in self.schema.outcome.values() if outcome.audience in (None, speaker)]
+            self._profiles[speaker] = make_profiles(outcomes, self.schema)
+        return self._profiles[speaker]
 
     @cached_property
     def verbs(self) -> frozenset[str]:
@@ -119,13 +138,13 @@ class Lexicon:
 
     @cached_property
     def _vocabulary(self) -> list[str]:
-        texts = [text for o in self.schema.outcome.values() for text in (o.title, o.description)]
+        texts = [text for o in self.schema.outcome.values() for text in (o.title, o.description, *o.examples)]
         texts += [*(field.title for field in self.fields), *(d.title for d in self.schema.dimensions), *self.headings]
         return sorted({word for text in (*texts, *VERBS, *EMPTY) for word in words(text) if len(word) > 3})
 
     def mend(self, word: str) -> str:
         """The schema's word, or the everyday one, that this is a slip for."""
-        if len(word) < SHORTEST_MENDED or senses(word)[0] in self.rarity:
+        if len(word) < SHORTEST_MENDED:
             return word
         close = process.extractOne(word, self._vocabulary, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
         return close[0] if close else word
@@ -172,18 +191,3 @@ class Lexicon:
             return names
 
         return index
-
-
-def _profile(outcome: Outcome, schema: Schema) -> Terms:
-    things = [schema.dimension[id] for id in (*outcome.produces, *(f.target for f in outcome.fields if f.target))]
-    return terms(
-        (outcome.title, 1),
-        (spaced(outcome.id), 0.9),
-        (OUTCOME_TYPES.get(outcome.type or "", ""), 0.9 if outcome.write_operation else 0.5),
-        (" ".join(outcome.examples), 0.8),
-        (f"{outcome.description} {outcome.guidance}", 0.5),
-        (" ".join(text for thing in things for text in (thing.title, *thing.aliases)), 0.5),
-        (" ".join(field.title for field in outcome.fields), 0.3),
-        (" ".join(field.description for field in outcome.fields), 0.15),
-        ignoring=EMPTY,
-    )

@@ -13,6 +13,8 @@ _TOKEN = re.compile(r"[^\W_]+(?:['’`][^\W_]+)*")
 _FULL_STOP = re.compile(r"[?!\n;]|\.(?=\s|\.)")
 _PAUSE = re.compile(r"[,.?!;:\n()]|\s[-–—]|[–—]")
 
+SURE, LIKELY, POSSIBLE = 2.0, 1.0, 0.3  # how well a stretch of text fits a kind of blank
+
 Kind = Literal["name", "when", "number", "phone", "email", "text", "talk"]
 
 
@@ -26,6 +28,8 @@ class Span:
     """For a name, how well it fits each dimension or list of values; for text, each kind of text field."""
     found: Any = None
     """The Mention of a `when`, or the Number of a `number`."""
+    whole: bool = False
+    """It is all of a name, not just a part."""
 
 
 @dataclass(slots=True)
@@ -40,6 +44,8 @@ class Token:
     """Punctuation comes before it."""
     capital: bool
     """It has a capital that neither its place nor the writer's habit explains."""
+    upper: bool
+    """It has a capital, for whatever reason."""
     span: Span | None = None
 
     @property
@@ -69,6 +75,16 @@ class Message:
     def word(self, at: int) -> str:
         return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
 
+    def said(self, part: range) -> set[str]:
+        return {self.word(at) for at in part}
+
+    def gap(self, at: int) -> str:
+        """What stands between this word and the one before."""
+        return self.text[self.tokens[at - 1].end : self.tokens[at].start] if 0 < at < len(self.tokens) else ""
+
+    def sentence_of(self, at: int) -> range:
+        return next(sentence for sentence in self.sentences() if at in sentence)
+
     def quote(self, first: int, last: int) -> str:
         return self.text[self.tokens[first].start : self.tokens[last].end]
 
@@ -85,6 +101,12 @@ class Message:
             token.span = span
         self.spans.append(span)
         return span
+
+    def take(self, kind: Kind, first: int, last: int, fits: dict[str, float] | None = None) -> Span:
+        """Claim these words, whatever had claimed them before."""
+        for span in [span for span in self.spans if span.first <= last and span.last >= first]:
+            self.release(span)
+        return self.claim(kind, first, last, fits)
 
     def claim_characters(self, kind: Kind, start: int, end: int, found: Any = None) -> Span | None:
         inside = [at for at, token in enumerate(self.tokens) if token.start < end and token.end > start]
@@ -109,6 +131,9 @@ class Message:
 
     def spans_in(self, part: range) -> list[Span]:
         return sorted((s for s in self.spans if s.first in part and s.kind != "talk"), key=lambda span: span.first)
+
+    def spans_of(self, kind: Kind) -> list[Span]:
+        return [span for span in self.spans if span.kind == kind]
 
     def sentences(self) -> list[range]:
         starts = [at for at, t in enumerate(self.tokens) if not at or t.sentence != self.tokens[at - 1].sentence]
@@ -147,23 +172,20 @@ class Message:
 
 
 def _tokens(text: str) -> Iterator[Token]:
-    found = list(_TOKEN.finditer(text))
-    shouted = len(found) > 3 and text.isupper()
+    shouted = text.isupper() and text.count(" ") > 2
     sentence, end, previous = 0, 0, ""
-    for match in found:
+    for match in _TOKEN.finditer(text):
         raw, gap = match[0], text[end : match.start()]
-        if gap.startswith(".") and (
-            previous in TITLES or previous in CLASSES["abbreviated"] - {"no"} or _initial(previous)
-        ):
-            gap = gap[1:]
+        gap = gap.removeprefix(".") if _is_abbreviation(previous) else gap
         begins = not end or bool(_FULL_STOP.search(gap)) or (gap == "." and raw[0].isupper())
+        within_number = previous.isdigit() and raw[0].isdigit() and len(gap) == 1
+        pause = begins or (bool(_PAUSE.search(gap)) and not within_number)
         sentence += begins
-        plain = "".join(words(raw)) or raw
-        capital = raw[0].isupper() and not begins and not shouted
-        pause = begins or (bool(_PAUSE.search(gap)) and not (previous.isdigit() and raw[0].isdigit() and len(gap) == 1))
-        yield Token(*match.span(), plain, SHORTHAND.get(plain, plain), sentence, pause, capital)
+        plain, upper = "".join(words(raw)) or raw, raw[0].isupper() and not shouted
+        yield Token(*match.span(), plain, SHORTHAND.get(plain, plain), sentence, pause, upper and not begins, upper)
         end, previous = match.end(), plain
 
 
-def _initial(word: str) -> bool:
-    return len(word) == 1 and word.isalpha() and word != "m"
+def _is_abbreviation(word: str) -> bool:
+    initial = len(word) == 1 and word.isalpha() and word != "m"  # "p.m." may well end a sentence
+    return initial or word in TITLES or word in CLASSES["abbreviated"]

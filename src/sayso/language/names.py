@@ -6,103 +6,111 @@ from dataclasses import dataclass
 from sayso.language.context import Context
 from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, is_common
 from sayso.language.message import Message, Token
-from sayso.matching.names import UNSTRESSED, NameIndex
+from sayso.matching.names import NOBODY, UNSTRESSED, NameIndex
 from sayso.matching.words import TITLES, stem
 
 SMALL = 60  # in a list this short, an everyday word that is part of a name probably means it
 LONGEST_NAME = 14
 MOST_TO_COMPARE = 300
-_NAMING = frozenset({"with", "see", "at", "called", "named", "by"})
+_STRUCTURE = GRAMMAR | CALENDAR
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """A dimension's names, or an enum's values."""
+
     id: str
     names: NameIndex
     asked: bool
     familiar: bool
     """Its names are few, and not ones that people search for by other means."""
+    searched: bool
     of_entities: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A run of words that some names all hold."""
+
     source: Source
     first: int
     last: int
-    score: float
+    said: tuple[Token, ...]
+    count: int
     whole: bool
+    near: bool
 
 
 def claim_names(message: Message, context: Context) -> None:
-    hits = [hit for source in _sources(context) for hit in _hits(message, source, context)]
-    for hit in sorted(hits, key=lambda hit: (-hit.score, hit.first - hit.last)):
+    hits = (hit for source in _sources(context) for hit in _hits(message, source))
+    scored = [(score, hit) for hit in hits if (score := _credit(message, hit, context))]
+    for score, hit in sorted(scored, key=lambda pair: (-pair[0], pair[1].first - pair[1].last)):
         if message.is_free(hit.first, hit.last):
-            alike = [h for h in hits if (h.first, h.last) == (hit.first, hit.last) and h.score > hit.score - 0.6]
-            first, last = _with_neighbours(message, hit)
-            span = message.claim("name", first, last, {h.source.id: h.score - hit.score for h in alike})
-            span.found = hit.whole
+            fits = {
+                h.source.id: s - score
+                for s, h in scored
+                if (h.first, h.last) == (hit.first, hit.last) and s > score - 0.6
+            }
+            message.claim("name", *_with_neighbours(message, hit), fits).whole = hit.whole
     for at in message.whole:
-        if message.word(at) in TITLES - {"miss", "doc", "sir"} and not message.tokens[at].span:
+        if message.word(at) in TITLES and message.word(at) != "miss" and message.is_free(at, at):
             _claim_stranger(message, at)
 
 
 def _sources(context: Context) -> Iterator[Source]:
     view, lexicon = context.view, context.lexicon
-    asked = blank.source if (blank := context.asked) else None
+    asked = context.asked.source if context.asked else None
     for dimension in lexicon.schema.dimensions:
         if names := view.names(dimension.id):
-            familiar = len(names) <= SMALL and dimension.id not in lexicon.schema.producers and not dimension.scopes
-            yield Source(dimension.id, names, asked == dimension.id, familiar, of_entities=True)
+            searched = dimension.id in lexicon.schema.producers
+            familiar = len(names) <= SMALL and not searched and not dimension.scopes
+            yield Source(dimension.id, names, asked == dimension.id, familiar, searched, of_entities=True)
     for key in lexicon.enums:
         if names := lexicon.values(key, view):
-            yield Source(f"={key}", names, asked == f"={key}", len(names) <= SMALL // 2, of_entities=False)
+            yield Source(f"={key}", names, asked == f"={key}", len(names) <= SMALL // 2, True, of_entities=False)
 
 
-def _hits(message: Message, source: Source, context: Context) -> Iterator[Hit]:
+def _hits(message: Message, source: Source) -> Iterator[Hit]:
     bearers = [_bearers(message, at, source) for at in message.whole]
-    for first in message.whole:
+    for first in (at for at in message.whole if bearers[at][0]):
         ids, near = bearers[first]
-        said: list[Token] = []
-        for last in range(first, min(first + LONGEST_NAME, len(message.tokens))) if ids else ():
+        said: tuple[Token, ...] = ()
+        for last in range(first, min(first + LONGEST_NAME, len(message.tokens))):
             token = message.tokens[last]
             if token.span or (token.sentence != message.tokens[first].sentence and token.word in EMPTY):
                 break
-            if token.plain in UNSTRESSED and last > first:
-                continue
-            ids, near = ids & bearers[last][0] if last > first else ids, near or bearers[last][1]
+            if last > first:
+                if token.plain in UNSTRESSED:
+                    continue
+                ids, near = ids & bearers[last][0], near or bearers[last][1]
             if not ids:
                 break
-            said.append(token)
-            whole = _is_whole(said, ids, source.names, near)
-            if score := _credit(message, first, said, whole, near, source, context):
-                yield Hit(source, first, last, score, whole)
+            said += (token,)
+            yield Hit(source, first, last, said, len(ids), _is_whole(said, ids, source.names, near), near)
 
 
 def _bearers(message: Message, at: int, source: Source) -> tuple[Set[str], bool]:
     """Whose names hold this word, and whether only by a guess."""
-    token, names = message.tokens[at], source.names
+    token, names, previous = message.tokens[at], source.names, message.word(at - 1)
     if token.span:
-        return frozenset(), False
-    if found := names.bearers(token.plain):
+        return NOBODY, False
+    if (found := names.bearers(token.plain)) or token.plain in _STRUCTURE:
         return found, False
-    if token.plain in GRAMMAR or token.plain in CALENDAR:
-        return found, False
-    for pair in (token.plain + message.word(at + 1), message.word(at - 1) + token.plain):
-        if pair in names:
-            return names.bearers(pair), False
+    for joined in (token.plain + message.word(at + 1), previous + token.plain):
+        if joined in names:
+            return names.bearers(joined), False
     if not is_common(token.plain) and (halves := names.compound(token.plain)):
         return names.bearers(halves[0]) & names.bearers(halves[1]), False
-    cued = message.word(at - 1) in _NAMING | TITLES
-    if source.of_entities and (token.is_proper or cued or source.asked) and (found := names.nicknamed(token.plain)):
+    meant = token.is_proper or source.asked or previous in CLASSES["before_name"] | TITLES
+    if source.of_entities and meant and (found := names.nicknamed(token.plain)):
         return found, True
     # A real word is a slip only where a name is plainly meant.
-    if token.is_rare or (source.of_entities and message.word(at - 1) in TITLES):
-        return names.misspelt(token.plain), True
-    return found, False
+    if source.of_entities:
+        return names.misspelt(token.plain) if token.is_rare or previous in TITLES else NOBODY, True
+    return names.misspelt(token.plain) if token.is_rare and (source.asked or len(token.plain) > 4) else NOBODY, True
 
 
-def _is_whole(said: list[Token], ids: Set[str], names: NameIndex, near: bool) -> bool:
+def _is_whole(said: tuple[Token, ...], ids: Set[str], names: NameIndex, near: bool) -> bool:
     if len(ids) > MOST_TO_COMPARE:
         return False
     heard = {form for token in said for form in (token.plain, token.plain + "s", token.plain.removesuffix("s"))}
@@ -114,8 +122,8 @@ def _is_whole(said: list[Token], ids: Set[str], names: NameIndex, near: bool) ->
 def _weight(token: Token, context: Context) -> float:
     """How unlikely the word is to be there for any reason but a name."""
     word = token.plain
-    if word in GRAMMAR or word in CALENDAR or word in CLASSES["counting"] or not word.isalpha():
-        return 0.3 if token.capital and word not in CALENDAR and word[0] != "i" else 0.05
+    if word in _STRUCTURE or word in CLASSES["counting"] or not word.isalpha():
+        return 0.3 if token.capital and word[0] != "i" else 0.05
     if stem(word) in context.lexicon.own_stems:
         return 0.1
     if word in EMPTY:
@@ -123,56 +131,66 @@ def _weight(token: Token, context: Context) -> float:
     return 1 if token.capital or token.is_rare else 0.3 if is_common(word) else 0.6
 
 
-def _credit(
-    message: Message, first: int, said: list[Token], whole: bool, near: bool, source: Source, context: Context
-) -> float:
+def _credit(message: Message, hit: Hit, context: Context) -> float:
     """How sure it is that these words are meant as a name; 0 if they are not."""
-    weight = sum(_weight(token, context) for token in said)
-    titled = source.of_entities and message.word(first - 1) in TITLES
-    cued = source.of_entities and message.word(first - 1) in _NAMING
-    alone = len(said) >= len(message.loose(message.whole))
-    if titled and (whole or said[-1].plain not in GRAMMAR or said[-1].capital):
-        return weight + 1 + whole / 2
-    if whole:
-        answer = source.asked and alone and (weight > 0.05 or len(said) == len(message.tokens))
-        least = 0.15 if source.familiar and len(said) > 1 else 0.3 if source.familiar or source.asked else 0.6
-        listed = source.familiar and not source.of_entities and weight >= 0.1 and said[0].is_content
-        credible = (
-            answer
-            or listed
-            or weight >= least
-            or (cued and source.familiar and said[0].plain not in GRAMMAR - {"may", "will"})
+    weight = sum(_weight(token, context) for token in hit.said)
+    previous = message.word(hit.first - 1) if hit.source.of_entities else ""
+    last = hit.said[-1]
+    if previous in TITLES and (hit.whole or last.plain not in GRAMMAR or last.capital):
+        return weight + 1 + hit.whole / 2
+    answer = hit.source.asked and len(hit.said) >= len(message.loose(message.whole))
+    bonus = 0.2 * hit.source.asked
+    if hit.whole:
+        return (weight + bonus + 0.5 - 0.6 * hit.near) * _whole_is_credible(message, hit, weight, previous, answer)
+    if hit.said[0].plain in _STRUCTURE or last.plain in _STRUCTURE:
+        return 0.5 * (len(hit.said) == 1 and last.plain in CLASSES["names_too"] and (previous == "with" or answer))
+    return (weight + bonus - 0.25 * hit.near) * _part_is_credible(hit, weight, previous, answer)
+
+
+def _whole_is_credible(message: Message, hit: Hit, weight: float, previous: str, answer: bool) -> bool:
+    source, opener = hit.source, hit.said[0]
+    if answer and (weight > 0.05 or len(hit.said) == len(message.tokens)):
+        return True
+    if all(token.plain in CALENDAR for token in hit.said):
+        return previous == "with"
+    if source.familiar:
+        cued = previous in CLASSES["before_name"] and opener.plain not in GRAMMAR - CLASSES["names_too"]
+        listed = not source.of_entities and opener.is_content
+        return cued or weight >= (0.1 if listed else 0.15 if len(hit.said) > 1 else 0.3)
+    return weight >= (0.3 if source.asked else 0.6) or len(hit.said) > 3
+
+
+def _part_is_credible(hit: Hit, weight: float, previous: str, answer: bool) -> bool:
+    source = hit.source
+    if len(hit.said) == 1 and len(hit.said[0].plain) < 3:
+        return False
+    if answer:
+        return weight >= 0.3
+    if source.familiar:
+        return weight >= 0.3 if source.of_entities else weight >= 0.6 and hit.count == 1
+    if source.searched and not source.asked:
+        sure_start = hit.count <= 3 and not hit.near and hit.said[0].is_rare and not hit.said[0].pause
+        return weight >= (
+            1 if source.of_entities and (sure_start or previous in CLASSES["before_name"]) and not hit.near else 1.5
         )
-        return (weight + 0.5 - 0.6 * near + 0.2 * source.asked) * credible
-    if said[0].plain in GRAMMAR | CALENDAR or said[-1].plain in GRAMMAR | CALENDAR:
-        given_name = (
-            len(said) == 1 and message.word(first - 1) == "with" and said[0].plain not in GRAMMAR - {"may", "will"}
-        )
-        return 0.5 * (given_name and source.of_entities)
-    searched = source.id in context.lexicon.schema.producers or not source.of_entities
-    if source.familiar or (source.asked and alone):
-        least = 0.3
-    elif searched and not source.asked:
-        least = 1 if cued and not near else 1.5
-    else:
-        least = 0.9
-    return (weight - 0.25 * near + 0.2 * source.asked) * (weight >= least and len(said[0].plain) + len(said) > 3)
+    return weight >= 0.9
 
 
 def _with_neighbours(message: Message, hit: Hit) -> tuple[int, int]:
     """Take in a title, and the rest of a name that only partly matched: Maria Gomez is not the Maria we know."""
-    first, last = hit.first, hit.last
-    if hit.source.of_entities and not hit.whole and first == last and message.tokens[first].is_proper:
-        if message.joins(last + 1) and _continues(message.tokens[last], message.tokens[last + 1]):
+    first, last, name = hit.first, hit.last, hit.said[0]
+    if not hit.source.of_entities:
+        return first, last
+    if not hit.whole and first == last and name.is_proper:
+        if message.joins(last + 1) and _continues(name, message.tokens[last + 1]):
             last += 1
-        elif not message.tokens[first].pause and message.is_free(first - 1, first - 1):
-            first -= _continues(message.tokens[first], message.tokens[first - 1])
-    titled = hit.source.of_entities and message.word(first - 1) in TITLES and message.is_free(first - 1, first - 1)
-    return first - titled, last
+        elif not name.pause and message.is_free(first - 1, first - 1) and _continues(name, message.tokens[first - 1]):
+            first -= 1
+    return first - (message.word(first - 1) in TITLES and message.is_free(first - 1, first - 1)), last
 
 
 def _continues(name: Token, other: Token) -> bool:
-    return other.is_proper and len(other.word) > 3 and (other.capital or not name.capital) and other.word == other.plain
+    return other.is_proper and len(other.word) > 3 and (other.upper or not name.upper)
 
 
 def _claim_stranger(message: Message, title: int) -> None:

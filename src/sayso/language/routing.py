@@ -1,17 +1,18 @@
-"""Which outcomes a message asks for, judged by each outcome's own words and by the blanks that its values fit."""
+"""Which requests a message holds, given what is under way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from sayso.language.cases import STRONG, Case, Hearing, is_convincing
 from sayso.language.context import Context
-from sayso.language.english import CLASSES, NEGATION, PHRASES, VERB_GROUPS, senses
+from sayso.language.english import CLASSES, PHRASES, senses
 from sayso.language.lexicon import Form
-from sayso.language.message import Message, Span, Token
-from sayso.schema.models import TEMPORAL, Outcome
+from sayso.language.message import Message, Token
+from sayso.schema.models import WHY
 
-MARGIN = 0.12  # closer scores than this are a toss-up
-_AMENDS = {"change": "#change", "cancel": "#cancel"}
-_JOINERS = frozenset({"and", "then", "also", "plus"})
-_SPAN_WEIGHT = {"name": 0.6, "when": 0.3, "number": 0.1, "phone": 0.35, "email": 0.35, "text": 0.25}
+TOSS_UP = 0.06  # scores closer than this are asked about
+CLOSE = 0.3  # within this, what came before decides
+MOST_REQUESTS = 6
+FEW = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,280 +26,191 @@ class Route:
     another: bool = False
 
 
-@dataclass(slots=True)
-class Case:
-    """The case for one outcome."""
-
-    outcome: Outcome
-    form: Form
-    weights: list[float]
-    """Of each word."""
-    fit: float
-    score: float
-    coverage: float
-
-    @property
-    def evidence(self) -> float:
-        return sum(self.weights) + max(self.fit, 0)
-
-
 def route(message: Message, context: Context) -> list[Route]:
-    """The message's requests, in order."""
+    whole = message.whole
+    if not message.tokens or not context.outcomes:
+        return []
+    wordless = not message.loose(whole) and (context.outcome or not message.spans_in(whole))
+    if context.settled or (wordless and not message.has(PHRASES["another"]) and (context.outcome or len(whole) < 2)):
+        return [Route(whole, context.outcome)]
     routes: list[Route] = []
     first = 0
     for cut in _cuts(message, context):
-        left = _route(message, range(first, cut), context, fresh=bool(routes))
-        right = _route(message, range(cut, len(message.tokens)), context, fresh=True)
-        if left.outcome and _repeats(message, left, right):
-            right = Route(right.part, left.outcome, True)
-        elif not (left.starts and right.starts and min(left.evidence, right.evidence) >= 1) or _related(
-            context.form(str(left.outcome)), context.form(str(right.outcome))
-        ):
-            continue
-        routes.append(left)
-        first = cut
-    last = _route(message, range(first, len(message.tokens)), context, fresh=bool(routes))
-    if routes and not last.starts:
-        last = Route(last.part, routes[-1].outcome, True)
-    return [*routes, last]
+        left = _route(Hearing(message, range(first, cut), context), follows=bool(routes))
+        if left.outcome and _is_another(message, left, range(cut, whole.stop), context):
+            routes.append(left)
+            first = cut
+    last = _route(Hearing(message, range(first, whole.stop), context), follows=bool(routes))
+    return [*routes, last if last.starts or not routes else Route(last.part, routes[-1].outcome, starts=True)]
 
 
 def _cuts(message: Message, context: Context) -> list[int]:
-    """Where a second request could begin: a joining word or a pause, then a verb."""
+    """Where a second request could begin: a joining word or a pause, and then a verb or an "also"."""
     cuts: list[int] = []
-    resume = 1
+    verb = 0
     for at in message.whole[1:]:
         token = message.tokens[at]
-        if at < resume or (token.span and token.span.first < at) or not (token.pause or token.word in _JOINERS):
+        if at <= verb or (token.span and token.span.first < at) or not (token.pause or token.word in CLASSES["joiner"]):
             continue
         verb = at
         while length := message.phrase_at(verb, PHRASES["lead_in"]):
             verb += length
-        adds = {message.word(place) for place in range(at, verb + 1)} & {"also", "plus", "another"}
-        if adds or (message.word(verb) in context.lexicon.verbs and not message.tokens[verb].span):
+        adds = message.said(range(at, verb + 1)) & {"also", "plus", "another"}
+        if adds or (message.word(verb) in context.lexicon.verbs and message.is_free(verb, verb)):
             cuts.append(at)
-            resume = verb + 1
-    return cuts[:6]
+    return cuts[: MOST_REQUESTS - 1]
 
 
-def _repeats(message: Message, left: Route, right: Route) -> bool:
-    """Whether the right part asks for the same again, with other values: "and also a … on Friday"."""
-    if right.outcome not in (None, left.outcome) or not message.has(PHRASES["another"], right.part):
-        return False
-    kinds = [
-        {fit for span in message.spans_in(part) if span.kind == "name" for fit in span.fits}
-        for part in (left.part, right.part)
-    ]
-    return bool(kinds[0] & kinds[1])
+def _is_another(message: Message, left: Route, rest: range, context: Context) -> bool:
+    """Whether the rest of the message asks for something of its own."""
+    following = next((cut for cut in _cuts(message, context) if cut > rest.start), rest.stop)
+    right = _route(Hearing(message, range(rest.start, following), context), follows=True)
+    if right.outcome in (None, left.outcome):
+        # The same again, with other values: "and also a trim on Friday".
+        named = [
+            {fit for span in message.spans_in(part) if span.kind == "name" for fit in span.fits}
+            for part in (left.part, rest)
+        ]
+        return bool(named[0] & named[1]) and (
+            (right.starts
+            and left.starts
+            and message.word(rest.start) in CLASSES["joiner"])
+            or message.has(PHRASES["another"], rest)
+        )
+    both_plain = left.starts and right.starts and min(left.evidence, right.evidence) >= 0.95
+    return both_plain and not _are_steps(context.form(str(left.outcome)), context.form(str(right.outcome)))
 
 
-def _related(one: Form, other: Form) -> bool:
+def _are_steps(one: Form, other: Form) -> bool:
     """Whether the two are steps of one request, as looking at free times is of booking."""
-    return one is other or _leads_to(one, other) or _leads_to(other, one)
+    return _leads_to(one, other) or _leads_to(other, one)
 
 
 def _leads_to(read: Form, write: Form) -> bool:
     return read.plan.sequel is write.plan.outcome or read.plan.outcome in write.plan.reads.values()
 
 
-def fits(span: Span, form: Form) -> float:
-    """1 if the form needs such a value, less if it can only use it, and 0 if it has no place for it."""
-    best = 0.0
-    for blank in form.blanks:
-        kind = blank.field.type
-        if span.kind == "name":
-            suits = blank.source in span.fits or (not span.fits and blank.field.target and not blank.timed)
-        elif span.kind == "when":
-            suits = blank.timed or kind in TEMPORAL
-        elif span.kind == "number":
-            suits = blank.is_numeric
-        else:
-            suits = kind == span.kind and (kind != "text" or blank.text in span.fits)
-        if suits:
-            best = max(best, {"needed": 1, "later": 0.4, "trait": 0.6, "filter": 0.6}[blank.role])
-    return best
+def _route(hearing: Hearing, follows: bool) -> Route:
+    context = hearing.context
+    if investigation := _investigation(hearing):
+        return Route(hearing.part, investigation, starts=True, evidence=1)
+    if not follows and (current := hearing.case_for(context.outcome)):
+        return _carry_on(hearing, current)
+    if not follows and (previous := hearing.case_for(context.previous)) and (case := _follow_up(hearing, previous)):
+        return _to(hearing, case)
+    return _afresh(hearing)
 
 
-def _case(outcome: Outcome, said: list[Token], spans: list[Span], context: Context) -> Case:
-    lexicon, form = context.lexicon, context.form(outcome.id)
-    profile, rarity = lexicon.profiles[outcome.id], lexicon.rarity
-    weights, score, seen = [], 0.0, set[str]()
-    for token in said:
-        sense = max(senses(token.word), key=lambda sense: profile.get(sense, 0) * rarity.get(sense, 0))
-        weight = 0 if seen.intersection(senses(token.word)[:2]) else profile.get(sense, 0)
-        seen.update(senses(token.word)[:2] if weight else ())
-        weights.append(weight)
-        score += weight * rarity.get(sense, 0)
-    suited = [fits(span, form) for span in spans]
-    fit = sum(_SPAN_WEIGHT[span.kind] * (suit or -0.4) for span, suit in zip(spans, suited, strict=True))
-    explained = sum(token.weight_in(profile) > 0 for token in said) + sum(map(bool, suited))
-    coverage = explained / max(len(said) + len(spans), 1)
-    if outcome.type in _AMENDS and max(weights, default=0) < 0.75:
-        score -= 0.4
-    if outcome.type in _AMENDS and not any(_is_own_verb(token, outcome, context) for token in said):
-        score -= 0.4
-    return Case(outcome, form, weights, fit, score + fit * 0.6, coverage)
+def _to(hearing: Hearing, case: Case) -> Route:
+    another = hearing.message.has(PHRASES["another"], hearing.part)
+    return Route(hearing.part, case.outcome.id, starts=True, evidence=case.evidence, another=another)
 
 
-def _is_own_verb(token: Token, outcome: Outcome, context: Context) -> bool:
-    return (
-        _is_verb(token, context)
-        and token.weight_in(context.lexicon.profiles[outcome.id]) >= 0.6
-        and "#appointment" not in senses(token.word)
-    )
+def _investigation(hearing: Hearing) -> str | None:
+    """The outcome that looks into a "why", if it is about something that the business can read."""
+    message, context = hearing.message, hearing.context
+    why = next(message.find(PHRASES["why"], hearing.part), None)
+    if not why or message.phrase_at(why.start, PHRASES["suggestion"]) or why.start - hearing.part.start > 3:
+        return None
+    if (
+        context.outcome
+        and context.form(context.outcome).plan.outcome.write_operation
+        and "you" in message.said(hearing.part)
+    ):
+        return None  # "Why do you need my number?"
+    relevant = [
+        case for case in hearing.cases if not case.outcome.write_operation and (case.strongest >= 0.5 or case.named)
+    ]
+    declared = [case for case in hearing.cases if case.outcome.type == "investigate" and case.outcome.id != WHY]
+    return None if not relevant else declared[0].outcome.id if declared else WHY
 
 
-def _is_verb(token: Token, context: Context) -> bool:
-    return token.word in context.lexicon.verbs or not VERB_GROUPS.isdisjoint(senses(token.word))
+def _afresh(hearing: Hearing) -> Route:
+    best, *others = hearing.cases
+    if not is_convincing(best, few_outcomes=len(hearing.cases) <= FEW):
+        plausible = best.strongest >= 0.7 and best.coverage >= 0.25
+        close = [case for case in hearing.cases[:FEW] if case.score > best.score - CLOSE and case.strongest >= 0.7]
+        return Route(hearing.part, unsure=tuple(case.outcome.id for case in close) if plausible else ())
+    rivals = [
+        c for c in others[:FEW] if c.score > best.score - TOSS_UP and c.evidence and not _are_steps(c.form, best.form)
+    ]
+    if rivals:
+        return Route(hearing.part, unsure=tuple(case.outcome.id for case in (best, *rivals)))
+    return _to(hearing, best)
 
 
-def _route(message: Message, part: range, context: Context, fresh: bool) -> Route:
-    said = [token for token in message.loose(part) if not _is_refused(message, token)]
-    spans = message.spans_in(part)
-    cases = [_case(outcome, said, spans, context) for outcome in context.outcomes]
-    if not cases:
-        return Route(part)
-    another = message.has(PHRASES["another"], part)
-    if current := next((case for case in cases if case.outcome.id == context.outcome and not fresh), None):
-        return _carry_on(message, part, said, current, cases, context)
-    previous = next((case for case in cases if case.outcome.id == context.previous and not fresh), None)
-    if previous and (follow_up := _follow_up(message, part, previous, cases)):
-        return Route(part, follow_up.outcome.id, True, evidence=follow_up.evidence)
-    best, *others = _ranked(message, part, cases, spans, context)
-    rivals = [c for c in others if c.score > best.score - MARGIN and not _related(c.form, best.form) and c.evidence]
-    if _is_convincing(best, said, spans, context):
-        if rivals and not _is_plainest(best, rivals):
-            return Route(part, unsure=tuple(case.outcome.id for case in (best, *rivals[:3])), evidence=best.evidence)
-        return Route(part, best.outcome.id, True, evidence=best.evidence, another=another)
-    plausible = max(best.weights, default=0) >= 0.7 and best.coverage >= 0.25
-    return Route(part, unsure=(best.outcome.id,) if plausible else (), evidence=best.evidence)
-
-
-def _is_refused(message: Message, token: Token) -> bool:
-    """ "Doesn't want to rebook" is no request to rebook."""
-    at = message.tokens.index(token)
-    before = [message.word(at - back) for back in (3, 2, 1)]
-    return (
-        token.word in ("book", "rebook", "cancel", "reschedule", "move", "change")
-        and bool((NEGATION - {"no", "cant", "cannot"}).intersection(before))
-        and not token.pause
-    )
-
-
-def _ranked(message: Message, part: range, cases: list[Case], spans: list[Span], context: Context) -> list[Case]:
-    for case in cases:
-        plan = case.form.plan
-        if not context.actor.may(case.outcome, context.lexicon.schema):
-            case.score -= 0.15
-        if plan.product and plan.sequel:
-            # Whoever names the thing, or wants a time, is past looking; whoever does not may still be.
-            named = any(plan.product in span.fits for span in spans)
-            timed = plan.is_timed(plan.product, context.lexicon.schema)
-            case.score += -0.5 if named else -0.15 if timed else 0.1
-        if message.word(part.start) in CLASSES["question"] | {"is", "are", "does", "did", "has", "any"}:
-            case.score += 0.25 * (not case.outcome.write_operation)
-        if case.outcome.type in ("book", "reserve") and any(span.kind in ("name", "when") for span in spans):
-            case.score += MARGIN
-    return sorted(cases, key=lambda case: -case.score)
-
-
-def _is_plainest(best: Case, rivals: list[Case]) -> bool:
-    """A tie between like outcomes goes to the one whose label says nothing that the person did not."""
-    return all(
-        best.score > rival.score + 0.01 and len(best.outcome.title) < len(rival.outcome.title) for rival in rivals
-    )
-
-
-def _is_convincing(case: Case, said: list[Token], spans: list[Span], context: Context) -> bool:
-    """Enough of the message must be about this outcome: one shared word is how requests for other things get in."""
-    strong = sum(weight >= 0.6 for weight in case.weights) + sum(
-        s.kind == "name" and bool(fits(s, case.form)) for s in spans
-    )
-    if strong >= 2:
-        return case.coverage >= 0.25 and case.evidence >= 1.1
-    if not case.outcome.write_operation:
-        return case.evidence >= 0.5 and case.coverage >= 0.3
-    if case.evidence >= 1.4 and case.coverage >= 0.4:
-        return True
-    return (
-        case.evidence >= 0.35
-        and case.coverage > 0.5
-        and (strong > 0 or len(context.outcomes) < 4 or case.coverage == 1)
-    )
-
-
-def _follow_up(message: Message, part: range, previous: Case, cases: list[Case]) -> Case | None:
-    """What a message means in the light of the request before it, if it does not plainly ask for something else."""
-    best = max(cases, key=lambda case: case.score)
-    sequel = next((case for case in cases if case.outcome is previous.form.plan.sequel), None)
-    if sequel and (sequel.score >= previous.score - MARGIN) and sequel.score >= best.score - 0.3:
-        if max(sequel.weights, default=0) >= 0.3 or sequel.fit > previous.fit:
-            return sequel
-    if previous.score < best.score - 0.3 and max(best.weights, default=0) >= 0.6:
+def _follow_up(hearing: Hearing, previous: Case) -> Case | None:
+    """What a message means in the light of the request before it, unless it plainly asks for something else."""
+    message, best, plan = hearing.message, hearing.cases[0], previous.form.plan
+    sequel = hearing.case_for(plan.sequel.id) if plan.sequel else None
+    if sequel and sequel.score >= best.score - 2 * CLOSE and _moves_on(hearing, previous, sequel):
+        return sequel
+    if previous.score < best.score - CLOSE and best.strongest >= STRONG:
         return None
     if previous.outcome.write_operation:
-        again = message.has(PHRASES["another"], part) or message.has(PHRASES["same_again"], part)
-        unrelated = [t for t in message.loose(part) if t.word not in CLASSES["relative"] and len(t.word) > 4]
+        again = message.has(PHRASES["another"], hearing.part) or message.has(PHRASES["same_again"], hearing.part)
+        unrelated = [token for token in hearing.said if token.word not in CLASSES["relative"] and not token.is_proper]
         return previous if again and (not unrelated or previous.coverage > 0.3) else None
-    return previous if previous.fit > 0.05 and previous.score >= best.score - 0.3 else None
+    return previous if previous.fit > 0.05 and previous.score >= best.score - CLOSE else None
 
 
-def _carry_on(
-    message: Message, part: range, said: list[Token], current: Case, cases: list[Case], context: Context
-) -> Route:
-    """A request is under way. Only words that it does not account for can lead elsewhere."""
-    another = message.has(PHRASES["another"], part)
-    profile = context.lexicon.profiles[current.outcome.id]
-    asked = context.asked
-
-    def lead(case: Case) -> float:
-        gains = [
-            weight
-            - max(
-                token.weight_in(profile),
-                *(token.weight_in(b.terms) for b in current.form.blanks if b.role == "needed"),
-                0,
-            )
-            for token, weight in zip(said, case.weights, strict=True)
-        ]
-        return sum(gain for gain in gains if gain > 0.25)
-
-    sequel = next((case for case in cases if case.outcome is current.form.plan.sequel), None)
-    if sequel and lead(sequel) >= 0.45 and sequel.score >= current.score - 0.3:
-        return Route(part, sequel.outcome.id, True, evidence=sequel.evidence)
-    for case in sorted(cases, key=lambda case: -case.score)[:2]:
-        if case is current or case.score < current.score + 0.25:
-            break
-        on_the_way = _leads_to(case.form, current.form)
-        needed = 1.5 if on_the_way or (asked and asked.text == "prose") else 0.7
-        if case.outcome.type in _AMENDS and _amends_current(message, part, said, case, current):
-            continue
-        if on_the_way and (current.fit > 0 or case.form.plan.product):
-            continue
-        if lead(case) >= needed and _is_convincing(case, said, message.spans_in(part), context):
-            return Route(part, case.outcome.id, True, evidence=case.evidence, another=another)
-    starts = max(current.weights, default=0) >= 0.7
-    second = (
-        starts
-        and current.outcome.write_operation
-        and any(t.word in ("also", "additional") for t in message.tokens[part.start : part.stop])
+def _moves_on(hearing: Hearing, read: Case, sequel: Case) -> bool:
+    """Whether the person has seen enough, and wants the write that the read leads to."""
+    agrees = hearing.message.word(hearing.part.start) in CLASSES["assent"] and _lead(hearing, read, sequel) < STRONG
+    return agrees or (
+        sequel.score >= read.score - CLOSE
+        and (sequel.strongest >= 0.3 or sequel.fit > read.fit)
+        and _lead(hearing, read, sequel) <= _lead(hearing, sequel, read)
     )
-    second = second and context.confirming and any(span.kind == "name" for span in message.spans_in(part))
-    return Route(part, current.outcome.id, starts, evidence=current.evidence, another=second)
 
 
-def _amends_current(message: Message, part: range, said: list[Token], case: Case, current: Case) -> bool:
-    """ "Change it to Friday" is about the request under way, not about one made on another day."""
-    if not current.outcome.write_operation or case.outcome.type == "cancel":
-        return False
-    words = {message.word(at) for at in part}
-    own = [t for t, weight in zip(said, case.weights, strict=True) if weight >= 0.6 and "#change" not in senses(t.word)]
-    if words & {"existing", "other", "already", "previous", "current"}:
-        return False
-    unshared = [
-        token
-        for token in own
-        if not any(token.weight_in(blank.terms) for blank in current.form.blanks if blank.role == "needed")
-        and "#appointment" not in senses(token.word)
+def _lead(hearing: Hearing, case: Case, other: Case) -> float:
+    """The weight of the words that speak for one outcome and that the other cannot account for."""
+    known = [
+        hearing.context.profiles.words[other.outcome.id],
+        *(b.terms for b in other.form.blanks if b.role == "needed"),
     ]
-    return not unshared and (current.fit > 0 or not own or "my" not in words)
+    gains = (
+        weight - max(map(token.weight_in, known)) for token, weight in zip(hearing.said, case.weights, strict=True)
+    )
+    return sum(gain for gain in gains if gain > 0.25)
+
+
+def _carry_on(hearing: Hearing, current: Case) -> Route:
+    """A request is under way. Only words that it does not account for can lead elsewhere."""
+    sequel = hearing.case_for(current.form.plan.sequel.id) if current.form.plan.sequel else None
+    if sequel and _lead(hearing, sequel, current) >= 0.45 and sequel.score >= current.score - CLOSE:
+        return replace(_to(hearing, sequel), another=False)
+    for case in hearing.cases[:2]:
+        if case.score >= current.score + 0.25 and _leads_away(hearing, current, case):
+            return _to(hearing, case)
+    restates = current.strongest >= 0.7
+    also = restates and current.named and hearing.context.confirming and "also" in hearing.message.said(hearing.part)
+    return Route(hearing.part, current.outcome.id, restates, evidence=current.evidence, another=bool(also))
+
+
+def _leads_away(hearing: Hearing, current: Case, case: Case) -> bool:
+    asked, on_the_way = hearing.context.asked, _leads_to(case.form, current.form)
+    if on_the_way and (current.fit > 0 or (case.form.plan.product and case.form.plan.sequel)):
+        return False
+    if case.outcome.type == "change" and _amends_current(hearing, current, case):
+        return False
+    # Free text may hold any words, so it takes more to lead away from a question for it.
+    needed = 1.5 if on_the_way or (asked and asked.text in ("prose", "title")) else STRONG
+    lead = _lead(hearing, case, current) + max(case.phrasing - current.phrasing, 0) / 2
+    return lead >= needed and is_convincing(case, few_outcomes=False)
+
+
+def _amends_current(hearing: Hearing, current: Case, change: Case) -> bool:
+    """ "Change it to Friday" is about the request under way, not about one made on another day."""
+    said = hearing.message.said(hearing.part)
+    if not current.outcome.write_operation or said & CLASSES["already_made"]:
+        return False
+
+    def is_its_own(token: Token) -> bool:
+        shared = any(token.weight_in(blank.terms) for blank in current.form.blanks if blank.role == "needed")
+        return not shared and {"#change", "#appointment", "#day", "#time"}.isdisjoint(senses(token.word))
+
+    telling = [token for token, weight in zip(hearing.said, change.weights, strict=True) if weight >= STRONG]
+    about_mine = "my" in said and any("#appointment" in senses(token.word) for token in telling)
+    return not any(map(is_its_own, telling)) and (current.fit > 0 or not about_mine)

@@ -68,6 +68,7 @@ def _listed(said: str, field: Field, lexicon: Lexicon, view: View) -> str | Unfi
         return equal[0]
     match = lexicon.values(field.key, view).find(said)
     fitting = [value for value in allowed if value in match.whole] or [value for value in allowed if value in match.ids]
+    fitting = fitting or [value for value in allowed if set(stressed(value)) <= set(stressed(said))]
     if len(fitting) > 1:
         fitting = [value for value in fitting if stressed(value) == stressed(said)][:1] or fitting
     return (

@@ -107,6 +107,11 @@ def _outcome_faults(schema: Schema, outcome: Outcome) -> Iterator[str]:
             yield 'an investigation only reads: set "writeOperation": false'
     elif not outcome.endpoint:
         yield '"endpoint" is required'
+    for key in (key for key in outcome.any_of if key not in outcome.field):
+        yield f'"anyOf" names no field "{key}"{suggestion(key, outcome.field)}'
+    reads = [read.id for read in schema.outcomes if not read.write_operation]
+    for id in (id for id in outcome.reads if id not in reads):
+        yield f'"reads" names no read "{id}"{suggestion(id, reads)}'
     in_catalog = {field.key for dimension in schema.dimensions for field in dimension.fields if field.type == "enum"}
     for field in outcome.fields:
         if field.type == "enum" and not field.values and field.key not in in_catalog:

@@ -112,6 +112,10 @@ class Outcome(Part):
     risk: Literal["low", "high"] = "low"
     produces: tuple[Key, ...] = ()
     write_operation: StrictBool = True
+    any_of: tuple[Key, ...] = ()
+    """Optional fields, of which at least one must be given."""
+    reads: tuple[OutcomeId, ...] = ()
+    """For an investigation: the only reads that it may make, best first."""
 
     @cached_property
     def field(self) -> dict[str, Field]:

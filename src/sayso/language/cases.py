@@ -1,0 +1,151 @@
+"""The case for each outcome: its own words in the message, and the blanks that the message's values fit."""
+
+from dataclasses import dataclass
+
+from sayso.language.context import Context
+from sayso.language.english import CLASSES, NEGATION, VERB_GROUPS, VERBS, senses
+from sayso.language.lexicon import Form
+from sayso.language.message import Message, Token
+from sayso.language.profiles import phrasings
+from sayso.language.questions import is_question
+from sayso.schema.models import Outcome
+
+STRONG = 0.6  # a word of the label or of an example, or a synonym of one
+_SPAN_WEIGHT = {"name": 0.6, "when": 0.3, "number": 0.15, "phone": 0.4, "email": 0.4, "text": 0.25}
+
+
+@dataclass(slots=True)
+class Case:
+    outcome: Outcome
+    form: Form
+    weights: list[float]
+    """Of each word of the hearing."""
+    phrasing: float
+    fit: float
+    named: int
+    """How many of the names said are ones that it can use."""
+    coverage: float
+    """How much of the message it explains."""
+    score: float = 0.0
+
+    @property
+    def evidence(self) -> float:
+        return sum(self.weights) + max(self.fit, 0) + self.phrasing
+
+    @property
+    def strongest(self) -> float:
+        return max(self.weights, default=0)
+
+
+class Hearing:
+    """One part of a message, weighed against every outcome."""
+
+    def __init__(self, message: Message, part: range, context: Context) -> None:
+        self.message, self.part, self.context = message, part, context
+        self.spans = message.spans_in(part)
+        places = [at for at in part if message.is_free(at, at) and message.tokens[at].is_content]
+        self.said = [message.tokens[at] for at in places]
+        self._force = [_force(message, at) for at in places]
+        self._profiles = context.profiles
+        self._phrasing = self._phrasings()
+        self._asks = self._asks_to_be_told()
+        self.cases = sorted(map(self._case, context.outcomes), key=lambda case: -case.score)
+
+    def case_for(self, outcome: str | None) -> Case | None:
+        return next((case for case in self.cases if case.outcome.id == outcome), None)
+
+    def _phrasings(self) -> dict[str, float]:
+        plain = [t for t in self.message.tokens[self.part.start : self.part.stop] if not t.span and not t.is_rare]
+        found: dict[str, float] = {}
+        for turn in set(phrasings(plain)):
+            for outcome, weight in self._profiles.phrasings.get(turn, {}).items():
+                found[outcome] = found.get(outcome, 0) + weight * (0.6 if " " in turn else 0.25)
+        return found
+
+    def _asks_to_be_told(self) -> bool:
+        said = self.message.said(self.part)
+        sentences = [s for s in self.message.sentences() if s.start in self.part and is_question(self.message, s)]
+        polite = any(
+            self.message.word(at) in CLASSES["modal"] and self.message.word(at + 1) in CLASSES["subject"]
+            for at in self.part
+        )
+        return (
+            bool(said & CLASSES["question"])
+            or self.message.word(self.part.start) == "any"
+            or (bool(sentences) and not polite)
+        )
+
+    def _case(self, outcome: Outcome) -> Case:
+        form, profile, rarity = self.context.form(outcome.id), self._profiles.words[outcome.id], self._profiles.rarity
+        weights, score, seen = [], 0.0, set[str]()
+        for token, force in zip(self.said, self._force, strict=True):
+            worth, sense = max((profile.get(sense, 0) * rarity.get(sense, 0), sense) for sense in senses(token.word))
+            counts = bool(worth) and sense not in seen
+            seen.update(senses(token.word) if counts else ())
+            weights.append(profile[sense] * force if counts else 0)
+            score += worth * force * counts
+        suited = [form.suits(span) for span in self.spans]
+        fit = sum(_SPAN_WEIGHT[span.kind] * (suit or -0.4) for span, suit in zip(self.spans, suited, strict=True))
+        named = sum(span.kind == "name" and suit > 0 for span, suit in zip(self.spans, suited, strict=True))
+        telling = [token for token in self.said if token.weight_in(profile) or not _may_be_a_value(token, form)]
+        explained = sum(token.weight_in(profile) > 0 for token in telling) + sum(map(bool, suited))
+        coverage = explained / max(len(telling) + len(self.spans), 1)
+        case = Case(outcome, form, weights, self._phrasing.get(outcome.id, 0), fit, named, coverage)
+        case.score = score + case.phrasing + 0.6 * fit + self._prior(case)
+        return case
+
+    def _prior(self, case: Case) -> float:
+        outcome, plan, schema = case.outcome, case.form.plan, self.context.lexicon.schema
+        prior = 0.0 if self.context.actor.may(outcome, schema) else -0.15
+        if outcome.type in ("change", "cancel") and not self._has_its_verb(case):
+            prior -= 0.3 if case.strongest >= 0.75 or case.phrasing > 0.4 else 0.7
+        if not outcome.write_operation:
+            prior += 0.35 * self._asks
+        if plan.product and plan.sequel:
+            # Whoever names the thing, or wants a time, is past looking; whoever does not may still be.
+            named = any(plan.product in span.fits for span in self.spans)
+            prior += -0.5 if named else -0.15 if plan.is_timed(plan.product, schema) else 0.1
+        if outcome.type in ("book", "reserve") and any(span.kind in ("name", "when") for span in self.spans):
+            prior += 0.12
+        return prior
+
+    def _has_its_verb(self, case: Case) -> bool:
+        """The thing's name alone, as in "my appointment", never asks for it to be changed."""
+        verbs = self.context.lexicon.verbs
+        return any(
+            weight >= STRONG
+            and (token.word in verbs or not VERB_GROUPS.isdisjoint(senses(token.word)))
+            and "#appointment" not in senses(token.word)
+            for token, weight in zip(self.said, case.weights, strict=True)
+        )
+
+
+def _force(message: Message, at: int) -> float:
+    """A verb asks for little when it is refused ("doesn't want to rebook") or tells of the past ("have set")."""
+    if message.word(at) not in VERBS or message.tokens[at].pause:
+        return 1
+    refused = message.said(range(at - 3, at)) & NEGATION - {"no", "cant", "cannot"} and message.word(at - 1) not in (
+        "not",
+        "didnt",
+    )
+    return 0.3 if refused or message.word(at - 1) in CLASSES["before_participle"] else 1
+
+
+def _may_be_a_value(token: Token, form: Form) -> bool:
+    """A name that no list holds is no sign of a request for something else, where the form has room for one."""
+    return token.is_proper and form.takes_strangers and (token.capital or form.is_for_staff)
+
+
+def is_convincing(case: Case, few_outcomes: bool) -> bool:
+    """Enough of the message must be about this outcome: one shared word is how requests for other things get in."""
+    strong = sum(weight >= STRONG for weight in case.weights) + case.named + (case.phrasing >= 0.45)
+    if strong >= 2:
+        return case.coverage >= 0.25 and case.evidence >= 1.1
+    if not case.outcome.write_operation:
+        return case.evidence >= 0.5 and case.coverage >= 0.3 and (few_outcomes or strong > 0)
+    if case.coverage >= 0.4 and (
+        case.evidence >= 1.4
+        or (case.strongest >= 0.9 and case.coverage >= 0.5 and (few_outcomes or case.form.is_for_staff))
+    ):
+        return True
+    return case.evidence >= 0.35 and case.coverage > 0.5 and (strong > 0 or few_outcomes)

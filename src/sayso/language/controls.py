@@ -1,0 +1,55 @@
+"""Talk about the conversation itself: dropping it, going back, greeting."""
+
+import re
+from typing import cast
+
+from sayso.language.consent import Consent, judge
+from sayso.language.context import Context
+from sayso.language.english import BARE_CONTROLS, CLASSES, CONTROLS
+from sayso.language.message import Message
+from sayso.language.reading import Control, Signal
+from sayso.matching.words import words
+from sayso.schema.models import Outcome
+
+MOST_OTHER_WORDS = 2
+_PADDING = frozenset({"please", "no", "oh", "just"})
+
+
+def bare_control(message: Message, context: Context) -> Control | None:
+    """A message that is nothing but one such word, or a plain yes or no."""
+    said = [at for at in message.whole if message.word(at) not in _PADDING]
+    for signal, phrases in BARE_CONTROLS.items() if len(said) == 1 else ():
+        if message.phrase_at(said[0], phrases) and (context.outcome or signal != "drop"):
+            return Control(cast(Signal, signal))
+    if not message.tokens and "?" in message.text:
+        return Control("repeat")
+    # "Book it" agrees, but it also says what is wanted.
+    asks = any(token.word in context.lexicon.verbs for token in message.tokens)
+    if asks or message.has(CONTROLS["drop"]) or message.has(CONTROLS["resume"]):
+        return None
+    consent = judge(message.text, context.lexicon.yes_words, context.lexicon.no_words)
+    return Control(consent.answer) if consent.answer and not consent.question else None
+
+
+def judge_with_verb(text: str, outcome: Outcome) -> Consent:
+    """ "Yes, send it" agrees to the outcome that sends, and to no other. The yes itself has to be there."""
+    verb, message = words(outcome.title)[0], Message(text)
+    if not message.said(message.whole) & CLASSES["assent"] or verb == "change":
+        return Consent(None)
+    plain = re.sub(rf"(?i)\b{re.escape(verb)}(?= (it|that|this|them)\b|\W*$)", "book", text, count=1)
+    consent = judge(plain) if plain != text else Consent(None)
+    return consent if consent.answer == "yes" else Consent(None)
+
+
+def claim_controls(message: Message) -> list[Control]:
+    controls = []
+    for signal, phrases in CONTROLS.items():
+        for found in message.find(phrases):
+            rest = range(found.stop, message.sentence_of(found.start).stop)
+            closes = not rest or message.tokens[rest.start].pause or not message.loose(rest)
+            little_else = len(message.loose(message.whole)) - len(message.loose(found)) <= MOST_OTHER_WORDS
+            courtesy, decisive = signal in ("greet", "thanks"), signal in ("drop", "restart")
+            if courtesy or (closes and (decisive or little_else)):
+                message.claim("talk", found.start, found.stop - 1)
+                controls += [Control(cast(Signal, signal))] if little_else or decisive else []
+    return controls

@@ -1,0 +1,98 @@
+"""Finds a person's name that is not in the catalog: the speaker's own, or a newcomer's."""
+
+from sayso.language.context import Context
+from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, PHRASES, VERBS, is_common
+from sayso.language.message import LIKELY, SURE, Message, Token
+from sayso.matching.names import other_forms
+from sayso.matching.words import TITLES, stem
+
+LONGEST_NAME = 5
+_NEVER_NAMES = GRAMMAR | CALENDAR | {"please", "thanks", "x"}
+
+
+def claim_introduction(message: Message, context: Context) -> None:
+    """ "My name is …", "it's …", or just the name in answer to the question for it."""
+    if _claim_announced(message, context):
+        return
+    asked = bool(context.asked and context.asked.text == "person")
+    starts = [cue.stop for cue in message.find(PHRASES["perhaps_own_name"])]
+    for first in [*starts, *(_answer_start(message, context) if asked else ())]:
+        last = _name_from(message, first, context, surely=asked)
+        if last is not None and _is_plausible(message, first, last, context, asked):
+            message.claim("text", first, last, {"person": LIKELY})
+            return
+
+
+def _claim_announced(message: Message, context: Context) -> bool:
+    for cue in message.find(PHRASES["own_name"]):
+        follows_a_noun = not message.tokens[cue.start].pause and message.tokens[cue.start - 1].is_content
+        if follows_a_noun and "title" in context.lexicon.text_kinds:
+            continue  # "the alarm name is …"
+        first = cue.stop + message.phrase_at(cue.stop, PHRASES["assigns"])
+        last = _name_from(message, first, context, surely=len(cue) > 1 or message.word(cue.start) == "names")
+        if last is not None:
+            message.claim("text", first, last, {"person": SURE})
+            message.claim("talk", cue.start, first - 1)
+            return True
+    return False
+
+
+def _answer_start(message: Message, context: Context) -> list[int]:
+    if message.word(0) in (CLASSES["question"] | CLASSES["auxiliary"]) - CLASSES["names_too"]:
+        return []
+    first = next((at for at in message.whole if _may_be_a_name(message, at, context, surely=True)), 0)
+    lead_in = range(first)
+    about_something_else = message.said(lead_in) & {"with", "at", "not", "in", "on"} or len(message.loose(lead_in)) > 1
+    return [] if about_something_else else [first]
+
+
+def _name_from(message: Message, first: int, context: Context, surely: bool) -> int | None:
+    """Where the name that begins here ends."""
+    last = None
+    for at in range(first, min(first + LONGEST_NAME, len(message.tokens))):
+        token = message.tokens[at]
+        if at > first:
+            goes_on = token.capital or token.is_rare or token.word in CLASSES["name_particle"] or message.gap(at) == "-"
+            if token.pause or (message.tokens[at - 1].upper and not goes_on):
+                break
+        if not _may_be_a_name(message, at, context, surely or at == first + 1):
+            break
+        last = at
+    return last
+
+
+def _may_be_a_name(message: Message, at: int, context: Context, surely: bool) -> bool:
+    """Many names are also words, so much depends on capitals and on how sure the cue was."""
+    token, following = message.tokens[at], message.word(at + 1)
+    if token.span or not token.word.isalpha():
+        return False
+    if token.word in CLASSES["names_too"] and (surely or token.capital):
+        return following not in GRAMMAR and not following[:1].isdigit()
+    if token.word in EMPTY or token.word in CALENDAR:
+        return token.capital and token.word not in _NEVER_NAMES
+    if stem(token.word) in context.lexicon.own_stems or token.word in CLASSES["relative"]:
+        return token.capital and token.word not in VERBS
+    unusual = not is_common(token.word) and not token.word.endswith(("ing", "ed"))
+    return surely or token.upper or token.is_rare or unusual
+
+
+def _is_plausible(message: Message, first: int, last: int, context: Context, asked: bool) -> bool:
+    said = message.tokens[first : last + 1]
+    if _is_listed(message.quote(first, last), context) and not (asked and context.actor.kind == "staff"):
+        return False
+    if not asked:
+        # "It's Sara" more likely answers the open question than introduces the speaker.
+        return any(map(_is_namelike, said)) and (last > first or not (context.asked or said[0].word in TITLES))
+    everyday = all(is_common(token.word) for token in said) and not other_forms(said[0].word)
+    stands_alone = not message.joins(last + 1) or not message.loose(range(last + 1, len(message.tokens)))
+    return any(map(_is_namelike, said)) or (stands_alone and not everyday)
+
+
+def _is_namelike(token: Token) -> bool:
+    return token.is_proper or (not is_common(token.word) and bool(other_forms(token.word)))
+
+
+def _is_listed(words: str, context: Context) -> bool:
+    indexes = [context.view.names(dimension.id) for dimension in context.lexicon.schema.dimensions]
+    indexes += [context.lexicon.values(key, context.view) for key in context.lexicon.enums]
+    return any(index.find(words).whole for index in indexes)

@@ -112,12 +112,13 @@ def _regularity(text: str, delimiter: str) -> tuple[int, int]:
 def _sheets(path: Path) -> Iterator[Table]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    has_merges = path.suffix.lower() != ".ods"
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(_read_bytes(path)))
         for about in book.sheets_metadata:
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
             cells = sheet.to_python(skip_empty_area=False)
-            if path.suffix.lower() != ".ods":
+            if has_merges:
                 for (top, left), (bottom, _) in sheet.merged_cell_ranges:  # a cell merged downwards speaks for each row
                     for covered in cells[top + 1 : bottom + 1]:
                         covered[left : left + 1] = cells[top][left : left + 1]
@@ -156,7 +157,7 @@ def tidy(cell: str) -> str:
 
 def table_of(file: str, sheet: str, rows: list[Row]) -> Table | None:
     """Finds the header, and leaves out empty rows, empty columns and repeats of the header."""
-    rows = [row for row in rows if any(row.cells)]
+    rows = [row for row in rows if any(row.cells) and not row.cells[0].startswith("```")]
     if not rows:
         return None
     at = _header_position(rows[:OPENING_ROWS])
@@ -193,6 +194,5 @@ def _continues(upper: list[str], lower: list[str]) -> bool:
     pairs = list(zip_longest(upper, lower, fillvalue=""))
     start = next(index for index, pair in enumerate(pairs) if any(pair))
     under_a_span = [below for above, below in pairs[start:] if below and not above]
-    return bool(pairs[start][0] and pairs[start][1] in ("", pairs[start][0]) and under_a_span) and all(
-        len(cell) > 1 and not cell[0].isdigit() for cell in under_a_span
-    )
+    spans = sum(map(bool, upper)) > 1 and pairs[start][0] and pairs[start][1] in ("", pairs[start][0])
+    return bool(spans and under_a_span) and all(len(cell) > 1 and not cell[0].isdigit() for cell in under_a_span)

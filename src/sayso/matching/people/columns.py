@@ -19,7 +19,7 @@ HEADINGS: tuple[tuple[Role, str], ...] = (
     ("name", r"^(full ?)?name$"),
     ("sex", r"\b(sex|gender)\b"),
     ("other", r"\b(house|flat|unit|apt|zip|post|postal|postcode|address|policy|insurance|account|household|family)\b"),
-    ("identifier", r"\b(id|ssn|nhs|mrn|nino|passport|licen[cs]e|number|no|identifier)\b"),
+    ("identifier", r"\b(id|ssn|nhs|mrn|record|nino|passport|licen[cs]e|number|no|identifier)\b"),
 )
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 BLANKS = frozenset({"", "na", "none", "null", "nil", "unknown", "tbc", "nan"})
@@ -35,7 +35,7 @@ _CONTENTS: tuple[tuple[Role, Callable[[str], object]], ...] = (
 def roles_of(columns: Mapping[str, Sequence[str]]) -> dict[str, Role]:
     """Each column's role, from its heading or, where that says nothing, from its values."""
     samples = {heading: [value for value in values[:SAMPLE] if value] for heading, values in columns.items()}
-    headed = {heading: _by_heading(heading) for heading in columns}
+    headed = {heading: by_heading(heading) for heading in columns}
     roles: dict[str, Role] = {heading: role for heading, role in headed.items() if role}
     if "given" in roles.values() and "family" not in roles.values():
         roles |= {heading: "family" for heading, role in roles.items() if role == "name"}
@@ -47,7 +47,7 @@ def roles_of(columns: Mapping[str, Sequence[str]]) -> dict[str, Role]:
     return {heading: roles[heading] for heading in columns}
 
 
-def _by_heading(heading: str) -> Role | None:
+def by_heading(heading: str) -> Role | None:
     return next((role for role, pattern in HEADINGS if re.search(pattern, spaced(heading))), None)
 
 

@@ -1,0 +1,1 @@
+"""What changed files, records and appointments add to a business."""

@@ -1,0 +1,1 @@
+"""Tables, however they are laid out, as things and links."""

@@ -1,0 +1,39 @@
+"""Builds the language model that SAYSO_MODEL and SAYSO_MODEL_URL name. One call to it is one request."""
+
+import os
+from typing import TYPE_CHECKING
+
+from sayso.errors import SaysoError
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+
+def connect(name: str, url: str | None = None) -> "Model":
+    """`name` is `provider:name`. With `url`, an `openai:` model is on that Chat Completions server."""
+    os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
+    provider, _, model_name = name.partition(":")
+    if not model_name:
+        raise SaysoError(f'SAYSO_MODEL is "{name}"; write it as provider:name.')
+    if url and provider != "openai":
+        raise SaysoError("SAYSO_MODEL_URL goes with a SAYSO_MODEL that starts with openai:.")
+    try:
+        from pydantic_ai.exceptions import UserError
+        from pydantic_ai.models import infer_model
+
+        try:
+            model = _chat_completions(model_name, url) if url else infer_model(name)
+        except (UserError, ValueError) as error:
+            raise SaysoError(f"SAYSO_MODEL cannot be used: {error}") from None
+    except ImportError:
+        raise SaysoError(f"SAYSO_MODEL needs the library for {provider}: pip install 'sayso[model]'") from None
+    if hasattr(client := getattr(model, "client", None), "max_retries"):
+        setattr(client, "max_retries", 0)  # noqa: B010 (each vendor's client has a type of its own)
+    return model
+
+
+def _chat_completions(name: str, url: str) -> "Model":
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    return OpenAIChatModel(name, provider=OpenAIProvider(base_url=url))

@@ -8,8 +8,9 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from babel import Locale, UnknownLocaleError
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, ValidationError, field_validator
 
+from sayso.business.channel_settings import Inbox, Reminders, Sms, Web, WhatsApp
 from sayso.business.provider_settings import ProviderSettings
 from sayso.business.table import Table, Url
 from sayso.errors import FileError, Problem
@@ -22,26 +23,7 @@ _zones = cache(available_timezones)
 class PubSub(Table):
     audience: str
     service_account: str
-
-
-class WhatsApp(Table):
-    phone_number_id: str
-    token: SecretStr
-    app_secret: SecretStr
-    verify_token: SecretStr
-    api_url: Url = "https://graph.facebook.com/v23.0"
-
-
-class Sms(Table):
-    account_sid: str
-    auth_token: SecretStr
-    number: str
-    public_url: Url
-    api_url: Url = "https://api.twilio.com"
-
-
-class Web(Table):
-    origins: tuple[str, ...] = ()
+    keys_url: Url = "https://www.googleapis.com/oauth2/v3/certs"
 
 
 class Urgent(Table):
@@ -72,10 +54,14 @@ class Settings(Table):
     whatsapp: WhatsApp | None = None
     sms: Sms | None = None
     web: Web = Web()
+    reminders: Reminders = Reminders()
+    inbox: Inbox = Inbox()
     urgent: Urgent = Urgent()
     language: Language = Language()
     investigation: Investigation = Investigation()
     templates: dict[str, str] = Field(default_factory=dict)
+    roles: dict[str, frozenset[str]] = Field(default_factory=dict)
+    """Named sets of scopes, for `sayso user add --role`."""
 
     @cached_property
     def zone(self) -> ZoneInfo:

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Literal
+
+from rapidfuzz.distance import OSA
 
 from sayso.language.numbers import find_numbers
 from sayso.language.when import Calendar, find_whens
@@ -15,6 +18,7 @@ from sayso.matching.words import words
 LONGEST = 400  # characters; nobody says a plain yes at greater length
 _WORDS = tomllib.loads((files("sayso.language") / "words/consent.toml").read_text(encoding="utf-8"))
 _SPELLINGS = {spelling: usual for usual, spellings in _WORDS["spellings"].items() for spelling in spellings.split()}
+_MISTYPED: list[str] = _WORDS["often_mistyped"].split()
 _SIGNS = str.maketrans(
     dict.fromkeys(_WORDS["signs"]["harmless"] + "\ufe0f🏻🏼🏽🏾🏿", " ")
     | dict.fromkeys(_WORDS["signs"]["yes"], " yes, ")
@@ -23,6 +27,8 @@ _SIGNS = str.maketrans(
 )
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[:;]-?\)|\S")
 _PAUSES = frozenset({*",.!;-–—", ":)", ":-)", ";)"})
+_QUESTION_MARK = re.compile("[?¿？؟]")
+_HALF_HEARTED = re.compile(r"\s*(?:\w+\s*\.{3,}|yeah\W+right\W*)\s*", re.IGNORECASE)  # "ok...", "yeah right"
 _ANY_DAY = Calendar(datetime(2000, 1, 1, tzinfo=UTC), day_first=False)  # only whether a date is named matters
 
 
@@ -32,94 +38,123 @@ class Consent:
     question: str = ""  # asked after a yes, as it was typed
 
 
-def judge(text: str, extra_yes: frozenset[str] = frozenset(), extra_no: frozenset[str] = frozenset()) -> Consent:
-    """`extra_yes` and `extra_no` are a business's own whole replies, in any language."""
+def judge(
+    text: str,
+    extra_yes: frozenset[str] = frozenset(),
+    extra_no: frozenset[str] = frozenset(),
+    doing: str | None = "book",
+) -> Consent:
+    """`extra_yes` and `extra_no` are a business's own whole replies, in any language.
+
+    `doing` is the type of the outcome being confirmed, so that "book it" agrees to a booking and to nothing else.
+    """
     if len(text) > LONGEST:
         return Consent(None)
     text = text.translate(_SIGNS)
-    tokens = [token for token in _TOKEN.finditer(text) if token[0] not in _PAUSES]
     if _is_listed(text, extra_no):
         return Consent("no")
     if _is_listed(text, extra_yes):
         return Consent("yes")
-    said = [_usual(token[0]) for token in tokens]
-    clauses = _Clauses(text, tokens, said)
-    agreed = clauses.explained("assent", beside=("courtesy", "unopposed"), after=("echo",))
-    if len(said) in agreed or said == ["y "]:
-        return Consent("yes")
-    if len(said) in clauses.explained("refusal", beside=("regret",)):
+    doing = "book" if doing == "reserve" else doing
+    reply = _Reply(text, doing if doing and doing in _WORDS["doing"] else "other")
+    whole = len(reply.words)
+    agreed = reply.explained("assent", beside="courtesy", after="echo")
+    if (whole in agreed and not _HALF_HEARTED.fullmatch(text)) or reply.words == ["y "]:
+        return Consent(None if _rule("idiom").search("".join(reply.words)) else "yes")
+    if whole in reply.explained("refusal", beside="regret"):
         return Consent("no")
-    for place in sorted(agreed, reverse=True):
-        question = text[tokens[place].start() :].strip()
-        if _only_asks(question):
+    for place in sorted(agreed - {whole}, reverse=True):
+        question = text[reply.tokens[place].start() :].strip()
+        if reply.may_turn_to_a_question(place) and _only_asks(question):
             return Consent("yes", question)
     return Consent(None)
 
 
 def _usual(word: str) -> str:
     word = word.lower().replace("'", "")
+    if len(word) > 5 and word not in _MISTYPED:
+        word = next((known for known in _MISTYPED if known[0] == word[0] and OSA.distance(word, known) == 1), word)
     return f"{_SPELLINGS.get(word, word)} "
 
 
 def _is_listed(text: str, phrases: frozenset[str]) -> bool:
-    if not phrases:
+    if not phrases or _QUESTION_MARK.search(text):
         return False
-    marks = {mark for mark in re.findall(r"[^\w\s]", text) if mark in "?¿？؟"}
-    return not marks and bool(said := words(text)) and any(said == words(phrase) for phrase in phrases)
+    said = words(text)
+    return bool(said) and any(said == words(phrase) for phrase in phrases)
 
 
-def _source(name: str) -> str:
+def _source(name: str, doing: str) -> str:
     """A rule as a regular expression over words that each end in a space."""
-    symbols = {"(": "(?:", "[": "(?:", "]": ")?", " ": ""}
+    symbols = {"(": "(?:", "[": "(?:", "]": ")?", " ": "", "_": r"(?:\w+ )"}
 
     def translate(match: re.Match[str]) -> str:
-        return _source(match[1]) if match[1] else symbols.get(match[0], f"{match[0]} ")
+        return _source(match[1], doing) if match[1] else symbols.get(match[0], f"{match[0]} ")
 
-    return "(?:" + "|".join(re.sub(r"<(\w+)>|[a-z]+|[(\[\] ]", translate, line) for line in _WORDS["rules"][name]) + ")"
+    lines = _WORDS["doing"][doing].get(name) or _WORDS["rules"][name]
+    return "(?:" + "|".join(re.sub(r"<(\w+)>|[a-z]+|[(\[\]_ ]", translate, line) for line in lines) + ")"
 
 
 @cache
-def _rule(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\b{_source(name)}")
+def _rule(name: str, doing: str = "other", repeated: bool = False) -> re.Pattern[str]:
+    return re.compile(rf"{_source(name, doing)}*" if repeated else rf"\b{_source(name, doing)}")
 
 
-class _Clauses:
-    """The ways of cutting a reply into clauses of the grammar. No clause runs across punctuation."""
+class _Reply:
+    """A reply's words, and the ways of cutting them into clauses. No clause runs across punctuation."""
 
-    LONGEST = 12  # words
+    LONGEST_CLAUSE = 12  # words
 
-    def __init__(self, text: str, tokens: list[re.Match[str]], said: list[str]) -> None:
-        self.said = said
-        self.pauses = {at for at in range(1, len(tokens)) if text[tokens[at - 1].end() : tokens[at].start()].strip()}
+    def __init__(self, text: str, doing: str) -> None:
+        self.doing = doing
+        self.tokens = [token for token in _TOKEN.finditer(text) if token[0] not in _PAUSES]
+        self.words = [_usual(token[0]) for token in self.tokens]
+        gaps = enumerate(pairwise(self.tokens), start=1)
+        self.pauses = {place for place, (one, next_one) in gaps if text[one.end() : next_one.start()].strip()}
+        self.pauses.add(len(self.words))
 
-    def explained(self, needed: str, beside: tuple[str, ...], after: tuple[str, ...] = ()) -> set[int]:
+    def explained(self, needed: str, beside: str, after: str | None = None) -> set[int]:
         """How many leading words can be read as one or more `needed` clauses, with others `beside` or `after` them."""
         reached = {0: False}  # a place between words, and whether a needed clause came before it
-        for start in range(len(self.said)):
+        for start in range(len(self.words)):
             if start not in reached:
                 continue
-            others = (*beside, *after) if reached[start] else beside
             clause = ""
-            for end in range(start + 1, min(start + self.LONGEST, len(self.said)) + 1):
-                clause += self.said[end - 1]
-                if _rule(needed).fullmatch(clause):
+            for end, word in enumerate(self.words[start : start + self.LONGEST_CLAUSE], start=start + 1):
+                clause += word
+                if _rule(needed, self.doing).fullmatch(clause):
                     reached[end] = True
-                elif any(_rule(name).fullmatch(clause) for name in others):
+                elif _rule(beside).fullmatch(clause):
                     reached[end] = reached[start] or reached.get(end, False)
+                elif after and reached[start] and end in self.pauses and _rule(after, self.doing).fullmatch(clause):
+                    reached[end] = True
                 if end in self.pauses:
                     break
         return {place for place, found in reached.items() if found}
 
+    def may_turn_to_a_question(self, place: int) -> bool:
+        """Is the yes complete here? It is not in "please confirm, what is the price?" or "exactly where is it?"."""
+        so_far = "".join(self.words[:place])
+        ended = place in self.pauses or bool(_rule("finished").search(so_far))
+        return ended and not _rule("checking").search(so_far) and not _rule("idiom").search(so_far.removesuffix("and "))
+
 
 def _only_asks(question: str) -> bool:
-    """Is every sentence a request for information that leaves the summary as it is?"""
-    if re.search(r"[^\w\s,.!?'/&-]", question) or find_numbers(question) or find_whens(question, _ANY_DAY):
+    """Is it all a request for information, which leaves the summary as it is?"""
+    if re.search(r"[^\w\s,.!?'-]", question) or find_numbers(question) or find_whens(question, _ANY_DAY):
         return False
-    sentences = ["".join(map(_usual, words(part))) for part in re.split(r"[.!?,]", question)]
-    asks = re.compile(f"{_rule('aside').pattern}*{_source('asking')}")
-    polite = re.compile(f"(?:{_source('courtesy')}|{_source('aside')})*")
-    asking = [sentence for sentence in sentences if not polite.fullmatch(sentence)]
-    return bool(asking) and all(
-        asks.match(sentence) and sentence.count(" ") > 2 and not _rule("wary").search(_rule("innocent").sub("", sentence))
-        for sentence in asking
-    )
+    parts = [_without_asides(part) for part in re.split(r"[.!?,]|\s-+\s|\b(?:and|then|plus)\b", question, flags=re.I)]
+    parts = [part for part in parts if part]
+    if not parts or any(_rule("wary").search(_rule("innocent").sub("", part)) for part in parts):
+        return False
+    rest_asks = all(_asks(part) or _rule("adding").match(part) for part in parts[1:])
+    return rest_asks and _asks(parts[0]) and len(words(question)) > 2
+
+
+def _without_asides(text: str) -> str:
+    said = "".join(map(_usual, words(text)))
+    return _rule("aside", repeated=True).sub("", said, count=1)
+
+
+def _asks(said: str) -> bool:
+    return bool(_rule("asking").match(said) or (_rule("requesting").match(said) and _rule("fact").search(said)))

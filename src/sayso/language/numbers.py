@@ -26,7 +26,8 @@ NUMBER_WORDS = frozenset({*_SMALL, *_GROUPS, "dozen", "hundred", "thousand", "gr
 
 _SIGNS = "$£€₹"
 _DIGITS = r"[0-9]{1,3}(?:(?:,[0-9]{2})*,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+"
-_TOKEN = re.compile(rf"[a-z][a-z0-9]*|(?:(?<![^\s{_SIGNS}])(?<![0-9] )-)?(?:{_DIGITS})|[^\s-]", re.I | re.A)
+_MINUS = rf"(?<![^\s{_SIGNS}])(?<![0-9] )-"  # not the dash of "2-3"
+_TOKEN = re.compile(rf"[a-z][a-z0-9]*|(?:{_MINUS})?(?:{_DIGITS})|{_MINUS}(?=[{_SIGNS}])|[^\s-]", re.I | re.A)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +80,7 @@ class _Reader:
 
     def number(self) -> Number | None:
         start = self.tokens[self.at].start()
+        sign = -1 if self.take("-") else 1
         money = self.peek() in _SIGNS
         self.at += money
         value = self.amount()
@@ -92,10 +94,12 @@ class _Reader:
             elif self.peek() in _MONEY or (self.peek() and self.peek() in _SIGNS and not _is_digits(self.peek(1))):
                 self.at += 1
                 value, money = value + self.cents(), True
-        return Number(start, self.tokens[self.at - 1].end(), value, money, ordinal)
+        return Number(start, self.tokens[self.at - 1].end(), sign * value, money, ordinal)
 
     def ordinal_suffix(self) -> bool:
-        found = self.peek() in ("st", "nd", "rd", "th") and self.tokens[self.at].start() == self.tokens[self.at - 1].end()
+        found = (
+            self.peek() in ("st", "nd", "rd", "th") and self.tokens[self.at].start() == self.tokens[self.at - 1].end()
+        )
         self.at += found
         return found
 

@@ -81,7 +81,7 @@ def _moved(calendar: Calendar, minutes: int, hour: Token) -> When | None:
 
 
 def _minutes_to(calendar: Calendar, at: Token | None, minutes: Token, hour: Token) -> When | None:
-    """ "Ten to six" is a time, but "10 to 12" is two hours."""
+    """One time is meant by "ten to six", but two by "10 to 12"."""
     said = _figure(calendar, hour)
     if not said or minutes.value % 5 or (len(said.times) == 1 and hour.kind != "CLOCK"):
         return None
@@ -101,10 +101,15 @@ def _during(calendar: Calendar, token: Token, part: Token) -> When | None:
     return said and When(times=in_part(said.times, part.value), hours=(part.value,))
 
 
+def _bare_during(calendar: Calendar, token: Token, part: Token) -> When | None:
+    """The number is a time in "12 lunchtime", but a count in "2 night"."""
+    return _during(calendar, token, part) if part.value[0].hour < 18 else None
+
+
 def _really_during(calendar: Calendar, token: Token, part: Token) -> When | None:
-    """ "For 7 in the evening" is a time, but "for 2 in the evening" is a count."""
+    """The number is a time in "for 7 in the evening", but a count in "for 2 in the evening"."""
     said = _during(calendar, token, part)
-    return said if said and holds(part.value, said.times[0]) else None
+    return said if said and any(holds(part.value, shifted(said.times[0], m)) for m in (0, 60)) else None
 
 
 def _portion(calendar: Calendar, portion: str, part: Window) -> Window:
@@ -114,6 +119,10 @@ def _portion(calendar: Calendar, portion: str, part: Window) -> Window:
     if portion == "mid":
         return shifted(start, 60 * (hours // 2)), shifted(start, 60 * (hours // 2 + 2))
     return shifted(start, 60 * (hours // 2 + 1)), part[1]
+
+
+def _is_twelve(hour: int | When | None) -> bool:
+    return hour in (None, 12) or (isinstance(hour, When) and NOON in hour.times)
 
 
 def _around(calendar: Calendar, said: When) -> When:
@@ -137,66 +146,134 @@ UNCOUNTED = "(?![COUNTED of]|[TO or and] [N decimal] [COUNTED])"
 # Times that are plain whatever stands around them. These run before the rules for dates.
 PLAIN = [
     Rule("(clock)", "CLOCK", _written),
-    Rule("(?:(?<=at)|(?<![month_name the for on]))(N) dash? (oh)? (spelled|(?<=oh)N)(?=[meridiem oclock])", "CLOCK",
-         _hour_and_minutes, tokens=True),
-    Rule("(?<=[at around])(N) (oh)? ([digits padded])(?![COUNTED month_name of])", "CLOCK", _hour_and_minutes,
-         tokens=True),
-    Rule("(?<![month_name the for on])(digits) ([digits padded])(?=meridiem)", "CLOCK",
-         lambda _, hour, minutes: clock(hour, minutes) if minutes > 12 or not minutes else None),
+    Rule(
+        "(?:(?<=at)|(?<![month_name the for on]))(N) dash? (?:(oh) dash?)?"
+        "(spelled|(?<=[oh dash])[spelled one])(?=[meridiem oclock])",
+        "CLOCK",
+        _hour_and_minutes,
+        tokens=True,
+    ),
+    Rule(
+        "(?<=[at around named_day tonight])(N) (oh)? ([digits padded])(?![COUNTED month_name of])",
+        "CLOCK",
+        _hour_and_minutes,
+        tokens=True,
+    ),
+    Rule(
+        "(?<![month_name the for on])(digits) (oh)? ([digits padded])(?![COUNTED month_name of])",
+        "CLOCK",
+        _hour_and_minutes,
+        "time",
+        tokens=True,
+    ),
+    Rule(
+        "(?<![month_name the for on])(digits) ([digits padded])(?=meridiem)",
+        "CLOCK",
+        lambda _, hour, minutes: clock(hour, minutes) if minutes > 12 or not minutes else None,
+    ),
     Rule("(?<![in for within])([digits padded]) h", "CLOCK", lambda _, hour: clock(hour) if hour > 4 else None),
     Rule("(?<![in for within])([hundreds year_number CLOCK]) [h hour]", "CLOCK", _figure, tokens=True),
     Rule(f"({HOUR}) oclock", "CLOCK", _figure, tokens=True),
     Rule(f"({HOUR}) ish? (meridiem) oclock?", "CLOCK", lambda c, t, m: _with_meridiem(c, t, m.value), tokens=True),
-    Rule("(CLOCK|(?<=[at TO from])[N hundreds]) (letter)", "CLOCK", lambda c, t, m: _with_meridiem(c, t, m.value),
-         tokens=True),
-    Rule("([N CLOCK])? noon", "CLOCK", lambda _, hour: clock(12, exact=True) if _is_twelve(hour) else None),
-    Rule("([N CLOCK])? midnight", "CLOCK",
-         lambda _, hour: When(times=(MIDNIGHT,), hours=((time(18), MIDNIGHT),)) if _is_twelve(hour) else None),
+    Rule(
+        "([CLOCK hundreds]|(?<=[at TO from])N|N(?=letter [TO dot]|letter $)(?<![thing other]N)) (letter)",
+        "CLOCK",
+        lambda c, t, m: _with_meridiem(c, t, m.value),
+        tokens=True,
+    ),
+    Rule("([N CLOCK])? noon oclock?", "CLOCK", lambda _, hour: clock(12, exact=True) if _is_twelve(hour) else None),
+    Rule(
+        "([N CLOCK])? midnight",
+        "CLOCK",
+        lambda _, hour: When(times=(MIDNIGHT,), hours=((time(18), MIDNIGHT),)) if _is_twelve(hour) else None,
+    ),
     Rule("(N) quarter past ([N CLOCK])", "CLOCK", lambda c, n, hour: _moved(c, 15 * n.value, hour), tokens=True),
-    Rule("(?:a? quarter|(half)) dash? [past after] dash? ([N CLOCK])", "CLOCK",
-         lambda c, half, hour: _moved(c, 30 if half else 15, hour), tokens=True),
-    Rule("a? quarter dash? [to until before of] dash? ([N CLOCK])(?![COUNTED])", "CLOCK",
-         lambda c, hour: _moved(c, -15, hour), tokens=True),
+    Rule(
+        "(?:a? quarter|a? (half)) (?:of? a? hour)? dash? [past after] dash? ([N CLOCK])(?![COUNTED])",
+        "CLOCK",
+        lambda c, half, hour: _moved(c, 30 if half else 15, hour),
+        tokens=True,
+    ),
+    Rule(
+        "a? quarter dash? [to until before of] dash? ([N CLOCK])(?![COUNTED])",
+        "CLOCK",
+        lambda c, hour: _moved(c, -15, hour),
+        tokens=True,
+    ),
+    Rule("(?<=at)(N) and a half(?![COUNTED])", "CLOCK", lambda c, hour: _moved(c, 30, hour), tokens=True),
     Rule("half ([N CLOCK])(?![COUNTED])", "CLOCK", lambda c, hour: _moved(c, 30, hour), tokens=True),
-    Rule("(N) (?:minute? past|minute [after from]) ([N CLOCK])(?![COUNTED])", "CLOCK",
-         lambda c, minutes, hour: _moved(c, minutes.value, hour), tokens=True),
-    Rule("(?:(?<=at)|^)(N) after ([N CLOCK])(?![COUNTED])", "CLOCK",
-         lambda c, minutes, hour: None if minutes.value % 5 else _moved(c, minutes.value, hour), tokens=True),
-    Rule("(N) minute [to until before] ([N CLOCK])(?![COUNTED])", "CLOCK",
-         lambda c, minutes, hour: _moved(c, -minutes.value, hour), tokens=True),
-    Rule("(portion) dash? the? (part)", "part", _portion),
-]  # fmt: skip
-
-
-def _is_twelve(hour: int | When | None) -> bool:
-    return hour in (None, 12) or (isinstance(hour, When) and NOON in hour.times)
+    Rule(
+        "(N) (?:minute? past|minute [after from]) ([N CLOCK])(?![COUNTED])",
+        "CLOCK",
+        lambda c, minutes, hour: _moved(c, minutes.value, hour),
+        tokens=True,
+    ),
+    Rule(
+        "(?:(?<=at)|^)(N) after ([N CLOCK])(?![COUNTED])",
+        "CLOCK",
+        lambda c, minutes, hour: None if minutes.value % 5 else _moved(c, minutes.value, hour),
+        tokens=True,
+    ),
+    Rule(
+        "(N) minute [to until before] ([N CLOCK])(?![COUNTED])",
+        "CLOCK",
+        lambda c, minutes, hour: _moved(c, -minutes.value, hour),
+        tokens=True,
+    ),
+    Rule("(portion) dash? in? the? (part)", "part", _portion),
+]
 
 
 # Numbers that are times because of their neighbours. These run once dates have taken their numbers.
 IMPLIED = [
-    Rule("([spelled one]) dash? (oh)? ([spelled one])(?![COUNTED])", "CLOCK", _hour_and_minutes, tokens=True),
+    Rule("(?<=DATE)(meridiem)(?!link)|in the (meridiem)", "part", lambda _, a, b: HALVES[a or b or 0]),
+    Rule("([spelled one]) dash? (?:(oh) dash?)? ([spelled one])(?![COUNTED])", "CLOCK", _hour_and_minutes, tokens=True),
     Rule(f"(?<![from between DATE])(at)? (N) [to before] ([N CLOCK]){UNCOUNTED}", "CLOCK", _minutes_to, tokens=True),
-    Rule(f"(?<![for of])({HOUR}|CLOCK) comma? (?:[in at] the?)? (part)(?!at? CLOCK)", "CLOCK", _during, tokens=True),
+    Rule(f"(?<![for of])({HOUR}) comma? [in at] the? (part)(?!at? CLOCK)", "CLOCK", _during, tokens=True),
+    Rule(f"(?<![for of])({BARE}) (part)(?![other thing slot]|at? CLOCK)", "CLOCK", _bare_during, tokens=True),
     Rule("(CLOCK) comma? (?:[in at] the?)? (part)", "CLOCK", _during, tokens=True),
-    Rule(f"({BARE}) (?:in the|at) (part)(?!comma? [at around]? [CLOCK N])", "CLOCK", _really_during, tokens=True),
+    Rule(
+        f"(?<!thing for)({BARE}) (?:in the|at) (part)(?!comma? [at around]? [CLOCK N])",
+        "CLOCK",
+        _really_during,
+        tokens=True,
+    ),
     Rule(f"(?<=[at around after before by])({BARE}){UNCOUNTED}", "CLOCK", _figure, tokens=True),
     Rule(f"(?<=at about)({BARE}){UNCOUNTED}", "CLOCK", _figure, tokens=True),
     Rule("(?<=at)([hundreds year_number])(?![COUNTED of other ordinal])", "CLOCK", _figure, tokens=True),
-    Rule(f"(?<=[DATE part DAYPART])([digits padded spelled dotted hundreds])(?!other){UNCOUNTED}", "CLOCK", _figure,
-         tokens=True),
-    Rule(f"(?:(?<=[DATE part DAYPART][about from until])|(?<=[DATE part DAYPART]comma)(?=dotted))({BARE}){UNCOUNTED}",
-         "CLOCK", _figure, tokens=True),
+    Rule(
+        f"(?<=[DATE part DAYPART])([digits padded spelled dotted hundreds])(?!other){UNCOUNTED}",
+        "CLOCK",
+        _figure,
+        tokens=True,
+    ),
+    Rule(
+        f"(?:(?<=[DATE part DAYPART][about from until])|(?<=[DATE part DAYPART]comma)(?=dotted))({BARE}){UNCOUNTED}",
+        "CLOCK",
+        _figure,
+        tokens=True,
+    ),
     Rule(f"(?<![for of])({BARE})(?=comma? DAYPART(?!comma? at? CLOCK))", "CLOCK", _figure, tokens=True),
     Rule(f"({BARE})(?=dash? [ish sharp])", "CLOCK", _figure, tokens=True),
     Rule("(dotted)(?=on? DATE)", "CLOCK", _figure, tokens=True),
     Rule("^([digits spelled])(?=on? DATE)", "CLOCK", _figure, tokens=True),
     Rule(f"(?<=[from between])({BARE})(?=[TO and] {HOUR}{UNCOUNTED})", "CLOCK", _figure, tokens=True),
-    Rule(f"(?<![for of])({BARE})(?=[TO or] CLOCK|dash {BARE}{UNCOUNTED}|to {BARE} on? [DATE DAYPART])", "CLOCK", _figure,
-         tokens=True),
+    Rule("(?<=[from between])(hundreds)(?=[TO and] CLOCK)", "CLOCK", _figure, tokens=True),
+    Rule(
+        f"(?<![for of thing dash])({BARE})(?=[TO or] CLOCK|dash {BARE}{UNCOUNTED}|to {BARE} on? [DATE DAYPART])",
+        "CLOCK",
+        _figure,
+        tokens=True,
+    ),
     Rule(f"(?<![for of])({BARE})(?=[TO or] {BARE}{UNCOUNTED})", "CLOCK", _figure, "time", tokens=True),
-    Rule(f"(?:(?<=CLOCK [TO or])|(?<=between CLOCK and))([N dotted hundreds]){UNCOUNTED}", "CLOCK", _figure,
-         tokens=True),
-]  # fmt: skip
+    Rule(
+        f"(?:(?<=CLOCK [TO or])|(?<=between CLOCK and)|(?<=CLOCK not)|(?<=CLOCK comma not))"
+        f"([N dotted hundreds]){UNCOUNTED}",
+        "CLOCK",
+        _figure,
+        tokens=True,
+    ),
+]
 
 # A number alone, in answer to "What time?"
 ANSWER = Rule(
@@ -206,13 +283,15 @@ ANSWER = Rule(
     tokens=True,
 )
 
+# A LIMIT is a WHEN that has its own preposition, so that "but" before it does not rule it out.
 OPEN_ENDED = [
-    Rule("(?:[around about] at?) (CLOCK) (?:dash? ish)?", "HOURS", _around),
-    Rule("(CLOCK) dash? ish", "HOURS", _around),
-    Rule("(?:[after since]|not until) (CLOCK) onwards?", "HOURS", _after),
-    Rule("from? (CLOCK) onwards", "HOURS", _after),
-    Rule("[before by] (CLOCK) at_latest?", "HOURS", _before),
-    Rule("(CLOCK) at_latest", "HOURS", _before),
-    Rule("sharp? (CLOCK) sharp?", "HOURS"),
-    Rule("(?:in the?)? (part)", "HOURS", lambda _, part: When(hours=(part,))),
+    Rule("(?:[around about] at?) (CLOCK) (?:dash? ish)?", "LIMIT", _around),
+    Rule("(CLOCK) dash? ish", "LIMIT", _around),
+    Rule("(?:[after since]|not [until before]) (CLOCK) onwards?", "LIMIT", _after),
+    Rule("from? (CLOCK) onwards", "LIMIT", _after),
+    Rule("[before by] (CLOCK) at_latest?", "LIMIT", _before),
+    Rule("(CLOCK) at_latest", "LIMIT", _before),
+    Rule("sharp? (CLOCK) sharp?", "WHEN"),
+    Rule("in the? (part)", "LIMIT", lambda _, part: When(hours=(part,))),
+    Rule("(part)", "WHEN", lambda _, part: When(hours=(part,))),
 ]

@@ -73,8 +73,10 @@ def resolve(said: Date, today: date, backward: bool) -> Span | None:
 
 
 def _nearest_weekday(weekday: int, shift: int | None, today: date, backward: bool) -> date:
-    if shift is not None and shift > 0:
-        return unit_span(today, "week", shift)[0] + weekday * DAY
+    if shift == 2:  # "the Friday after next"
+        return today + ((weekday - today.weekday() - 1) % 7 + 1) * DAY + WEEK
+    if shift == 1:
+        return unit_span(today, "week", 1)[0] + weekday * DAY
     if shift == -1:
         return today - ((today.weekday() - weekday - 1) % 7 + 1) * DAY
     return today - (today.weekday() - weekday) % 7 * DAY if backward else today + (weekday - today.weekday()) % 7 * DAY
@@ -82,6 +84,8 @@ def _nearest_weekday(weekday: int, shift: int | None, today: date, backward: boo
 
 def _frames(said: Date, today: date, backward: bool) -> Iterator[Span]:
     """The months, nearest first, in which the date may fall."""
+    if said.day and not said.month and (said.year or (said.within and said.within[1] - said.within[0] > 5 * WEEK)):
+        return
     if said.year is not None:
         yield unit_span(date(said.year, said.month or 1, 1), "month" if said.month else "year")
         return
@@ -89,7 +93,8 @@ def _frames(said: Date, today: date, backward: bool) -> Iterator[Span]:
     if said.month is None:
         yield from (unit_span(start, "month", step * count) for count in range(4))
     elif said.shift and said.weekday is None and not said.within:  # "next March" is never this month
-        year = start.year + said.shift * ((said.month - start.month) * said.shift <= 0)
+        ahead = (said.month - start.month) * said.shift > 0
+        year = start.year + said.shift - ahead * (1 if said.shift > 0 else -1)
         yield unit_span(date(year, said.month, 1), "month")
     else:  # February 29 can be eight years away
         yield from (unit_span(date(start.year + step * count, said.month, 1), "month") for count in range(9))
@@ -106,7 +111,7 @@ def _pick(said: Date, frame: Span) -> Span | None:
 
 
 def span_of(said: Date, calendar: Calendar) -> Span | None:
-    looks_back = said.shift == -1 or (calendar.backward and said.shift != 1)
+    looks_back = said.shift == -1 or (calendar.backward and (said.shift or 0) < 1)
     return resolve(said, calendar.today, looks_back)
 
 
@@ -123,6 +128,8 @@ def as_when(said: Date, calendar: Calendar) -> When:
 
 def range_ends(first: Date, last: Date, calendar: Calendar) -> tuple[Span | None, Span | None]:
     """Each end borrows what it lacks from the other: "the 28th to the 3rd of March"."""
+    if last.day and last.year and not last.month:
+        last = replace(last, month=first.month)
     start, end = span_of(first, calendar), span_of(last, calendar)
     if last.year or last.within or last.shift is not None or (last.month and not first.month):
         lends = last.year or (last.month and first.day) or (last.within and (last.day or last.weekday is not None))

@@ -37,7 +37,8 @@ def _hours_together(first: When, second: When) -> When | None:
     """One is a part of the day, or an open end, that narrows the other."""
     if first.times and second.times:
         return None
-    part, said = (second, first) if first.times or first.rough or len(first.hours) > 1 else (first, second)
+    first_is_finer = first.times or (not second.times and (first.rough or len(first.hours) > 1))
+    part, said = (second, first) if first_is_finer else (first, second)
     window = part.hours[0]
     if said.times:
         return When(times=in_part(said.times, window), hours=(window,))
@@ -99,7 +100,7 @@ def _moment_range(calendar: Calendar, first: Token, last: Token) -> Mention | No
 
 
 def _either_day(calendar: Calendar, *said: Date | None) -> When:
-    """ "The 4th or 5th of March", "Monday or Tuesday next week": the month or week is said once."""
+    """The month or week is said once: "the 4th or 5th of March", "Monday or Tuesday next week"."""
     dates = [one for one in said if one]
     month = next((one.month for one in dates if one.month), None)
     week = next((one.within for one in dates if one.within and (one.day or one.weekday is not None)), None)
@@ -108,7 +109,9 @@ def _either_day(calendar: Calendar, *said: Date | None) -> When:
     else:
         weekdays = ()
         dates = [replace(one, month=one.month or month) if one.day else one for one in dates]
-        dates = [replace(one, within=week) if one in (Date(one.day), Date(weekday=one.weekday)) else one for one in dates]
+        dates = [
+            replace(one, within=week) if one in (Date(one.day), Date(weekday=one.weekday)) else one for one in dates
+        ]
     spans = sorted(span for one in dates if (span := span_of(one, calendar)))
     if len(spans) < len(dates):
         return When(impossible=True)
@@ -129,8 +132,11 @@ def _either_time(calendar: Calendar, *said: When | None) -> When:
     return When(times=tuple(times[place] for place in (0, 1) for times in readings if place < len(times)))
 
 
-def _either_hours(calendar: Calendar, first: When, second: When) -> When | None:
-    return When(hours=first.hours + second.hours) if not (first.times or second.times) else None
+def _either_hours(calendar: Calendar, *tokens: Token) -> When | None:
+    first, second = (mention(token).when for token in tokens)
+    if first.hours and second.hours and not any(when.times or when.has_day for when in (first, second)):
+        return When(hours=first.hours + second.hours)
+    return None
 
 
 def mention(token: Token) -> Mention:
@@ -151,7 +157,7 @@ def _joined(calendar: Calendar, first: Token, second: Token) -> Mention | None:
 
 
 def _excluding(calendar: Calendar, *tokens: Token | None) -> When:
-    """ "Not Monday" is no Monday at all, not just the coming one."""
+    """A weekday that is ruled out is ruled out in every week."""
     whens = [finished(mention(token).when) for token in tokens if token]
     ruled_out = [replace(when, days=None) if when.weekdays and not when.frame else when for when in whens]
     excluded = tuple(when for when in ruled_out if when.has_day or when.has_hour)
@@ -159,58 +165,57 @@ def _excluding(calendar: Calendar, *tokens: Token | None) -> When:
 
 
 def _all_but(calendar: Calendar, first: Token, second: Token) -> When | None:
-    """ "Any time but mornings" rules them out; "Friday but mornings" asks for them."""
+    """Mornings are ruled out by "any time but mornings", and asked for by "Friday but mornings"."""
     said = mention(first).when
     return together(said, _excluding(calendar, second)) if said.anytime else None
-
-
-def _any_but(calendar: Calendar, first: Token, second: Token) -> When | None:
-    hours = mention(second).when.hours
-    is_limit = second.kind == "LIMIT" or (mention(first).when.frees == "days" and hours)
-    return None if is_limit else _all_but(calendar, first, second)
 
 
 DATED_CLOCK = "(DATE) comma? at? (CLOCK)"
 CLOCKED_DATE = "(CLOCK) comma? on? (DATE)"
 PIECE = "[WHEN LIMIT]"
-GLUE = "comma? dash? anything? [at on in of for from]? the?"
+GLUE = "comma? dash? anything? [at on in of for from t]? the?"
 JOIN = Rule(f"({PIECE}) {GLUE} ({PIECE})", "WHEN", _joined, tokens=True)
 
 RANGES = [
     Rule(f"{DATED_CLOCK}(?=TO (?:DATE comma? at? CLOCK|CLOCK comma? on? DATE))", "MOMENT", lambda _, d, c: (d, c)),
     Rule(f"{CLOCKED_DATE}(?=TO (?:DATE comma? at? CLOCK|CLOCK comma? on? DATE))", "MOMENT", lambda _, c, d: (d, c)),
-    Rule(f"(?<=between)(?:{DATED_CLOCK}|{CLOCKED_DATE})(?=and (?:DATE comma? at? CLOCK|CLOCK comma? on? DATE))",
-         "MOMENT", lambda _, a, b, c, d: (a or d, b or c)),
+    Rule(
+        f"(?<=between)(?:{DATED_CLOCK}|{CLOCKED_DATE})(?=and (?:DATE comma? at? CLOCK|CLOCK comma? on? DATE))",
+        "MOMENT",
+        lambda _, a, b, c, d: (a or d, b or c),
+    ),
     Rule(f"(?<=MOMENT [TO and])(?:{DATED_CLOCK}|{CLOCKED_DATE})", "MOMENT", lambda _, a, b, c, d: (a or d, b or c)),
     Rule("between? (MOMENT) [TO and] (MOMENT)", "WHEN", _moment_range, tokens=True),
     Rule("(MOMENT)", "WHEN", lambda c, moment: together(as_when(moment[0], c), moment[1])),
     Rule("between (DATE) [TO and] (DATE)", "WHEN", _day_range, tokens=True),
     Rule("(DATE) TO (DATE)", "WHEN", _day_range, tokens=True),
-    Rule("between (CLOCK) [TO and] (CLOCK)", "LIMIT", _hour_range, tokens=True),
-    Rule("(CLOCK) TO (CLOCK)", "LIMIT", _hour_range, tokens=True),
+    Rule("between (CLOCK) [TO and] (CLOCK)", "WHEN", _hour_range, tokens=True),
+    Rule("(CLOCK) TO (CLOCK)", "WHEN", _hour_range, tokens=True),
     Rule("(?:(DATE) [comma or])? (?:(DATE) [comma or])? (DATE) comma? [or slash] on? (DATE)", "WHEN", _either_day),
     Rule("(?:(DATE) comma)? (DATE) comma? and (DATE)", "WHEN", _both_weekdays),
     Rule("(?:(CLOCK) [comma or])? (CLOCK) or at? (CLOCK)", "WHEN", _either_time),
-]  # fmt: skip
+]
 
 WHOLES = [
+    Rule("([WHEN LIMIT]) or ([WHEN LIMIT])", "WHEN", _either_hours, tokens=True),
     Rule("(weekdays) [comma and or] (weekdays)", "weekdays", lambda _, first, second: first + second),
     Rule("(weekdays) comma? [and or] (weekdays)", "weekdays", lambda _, first, second: first + second),
-    Rule("no(?=weekdays)", "not"),
     Rule("(weekdays)", "WHEN", lambda _, weekdays: When(weekdays=weekdays)),
-    Rule("(DATE)", "WHEN", lambda calendar, said: as_when(said, calendar)),
-    Rule("(HOURS) or (HOURS)", "HOURS", _either_hours),
-    Rule("(?<=but)(HOURS)", "LIMIT", lambda _, said: said if said.hours and MIDNIGHT in said.hours[0] and said.hours[0][0].hour not in (17, 18) else None),
-    Rule("([HOURS DAYPART])", "WHEN"),
-    Rule("the? (prefer)(?=(other|thing)?) [slot time]{0,2}", "WHEN",
-         lambda _, prefer, noun: None if noun and prefer == "latest" else When(prefer=prefer)),
+    Rule("(DATE)", "WHEN", lambda c, said: as_when(said, c)),
+    Rule("(DAYPART)", "WHEN"),
+    Rule(
+        "the? (prefer)(?=(other|thing)?) [slot time]{0,2}",
+        "WHEN",
+        lambda _, prefer, noun: None if noun and prefer == "latest" else When(prefer=prefer),
+    ),
     Rule("(any)", "WHEN", lambda _, frees: When(anytime=True, frees=frees)),
-    Rule(f"(?<![not])({PIECE}) {GLUE} ({PIECE})", "WHEN", _joined, tokens=True),
+    Rule(f"(?<!not)({PIECE}) {GLUE} ({PIECE})", "WHEN", _joined, tokens=True),
     Rule(f"(?<=not)({PIECE}) [at on in from]? ({PIECE})", "WHEN", _joined, tokens=True),
-    Rule(f"not [at on in for]? the? ({PIECE}) (?:[or and] ({PIECE})(?![link other]))?", "WHEN", _excluding, tokens=True),
+    Rule(
+        f"not [at on in for]? the? ({PIECE}) (?:[or and] ({PIECE})(?![link other]))?", "WHEN", _excluding, tokens=True
+    ),
     Rule(f"({PIECE}) fails", "WHEN", _excluding, tokens=True),
     JOIN,
-    Rule(f"({PIECE}) comma? but ({PIECE})(?!only)", "WHEN", _any_but, tokens=True),
-    Rule(f"anything({PIECE})", "WHEN"),
+    Rule(f"({PIECE}) comma? but (WHEN)(?!only)", "WHEN", _all_but, tokens=True),
     Rule(f"({PIECE}) comma? [but and]? only? {GLUE} ({PIECE})", "WHEN", _joined, tokens=True),
-]  # fmt: skip
+]

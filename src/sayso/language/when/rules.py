@@ -8,16 +8,20 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from typing import Any, Literal, NamedTuple
 
 from sayso.language.when.value import Calendar
 
 Expecting = Literal["date", "time"] | None
+# Names for several kinds at once. Other names in capitals are the kinds that rules make.
 CLASSES = {
     "N": "digits padded spelled one",
     "TO": "to dash until",
     "UNIT": "minute hour day week fortnight weekend month quarter year",
     "COUNTED": "thing street minute hour day week fortnight month year LENGTH",
+    "ORDINAL": "ordinal spelled_ordinal",
+    "PERIOD": "week weekend month quarter year",
     "SHIFT": "shift coming",
 }
 
@@ -45,7 +49,7 @@ class _Letters(dict[str, str]):
         return self.setdefault(kind, chr(0x80 + next(_unused)))
 
 
-_unused = iter(range(10_000))
+_unused = count()
 _LETTERS = _Letters()
 Grammar = list[tuple[re.Pattern[str], Rule]]
 

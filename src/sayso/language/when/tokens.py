@@ -19,12 +19,13 @@ _WORDS = tomllib.loads((files("sayso.language") / "words/when.toml").read_text(e
 _OTHER: Meaning = ("other", True)
 _TOKEN = re.compile(
     r"""
-      (?P<meridiem> [ap]\ ?\.\ ?m\b(?:\ ?\.)? | (?<=\d\ )[ap]\ m\b )
+      (?P<meridiem> [ap]\ ?\.\ ?m\b(?:\ ?\.)? )
     | (?P<quarter_name> q[1-4]\b )
     | (?P<code> \#?[a-z]+-?\d{3}\w* | \#\w+ | (?<![\w.+-])[\w.+-]{1,64}@[a-z][\w.-]+ )
     | (?P<word> 2(?:day|moro|morrow|nite|night)\b | [^\W\d_]+(?:'[a-z]+)? )
     | (?P<numeric> (?:\d{4}|\d\d?)(?P<mark>[-/.])\d\d?(?P=mark)(?:\d{4}|\d\d?)(?![\d:]|(?P=mark)\d|\ ?[ap]m) )
-    | (?P<phone> \+\d[\d\ ()-]{6,18}\d | \(?\d{3}\)?[-.\ ]?\d{3}[-.\ ]\d{4}\b | \d{3}-\d{4}\b | 0\d{2,4}(?:\ \d{3,6}){1,2}\b )
+    | (?P<phone> \+\d[\d\ ()-]{6,18}\d | \(?\d{3}\)?[-.\ ]?\d{3}[-.\ ]\d{4}\b | \d{3}-\d{4}\b
+               | 0\d{2,4}(?:\ \d{3,6}){1,2}\b )
     | (?P<clock> \d\d?(?:\ ?:\ ?|h)\d\d(?::\d\d)?(?!\d) )
     | (?P<slashed> \d\d?\ ?/\ ?\d\d?(?:\ ?/\ ?(?:\d{4}|\d\d))?(?![\d:]) )
     | (?P<money> [$£€₹]\ ?\d[\d,]*(?:\.\d+)? | \d+(?:,\d{3})+ | \d+:\d\b | \d{5,} )
@@ -36,12 +37,17 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_APOSTROPHES = str.maketrans(dict.fromkeys('’‘`´"', "'"))
 _PLAIN_WORD = re.compile(r"[a-z]+|\d")
 # A message with none of these kinds says nothing about when.
 _TELLING = frozenset(
-    """weekday short_weekday weekdays month_name named_day holiday part tonight noon midnight now prefer any to_date
-    hour day week fortnight weekend month quarter year""".split()  # noqa: SIM905
+    """weekday short_weekday weekdays month_name named_day holiday part parts tonight noon midnight now prefer any
+    to_date minute hour day week fortnight weekend month quarter year""".split()  # noqa: SIM905
 )
+
+
+def _window(key: str) -> tuple[time, ...]:
+    return tuple(map(time.fromisoformat, key.split("-")))
 
 
 def _entries() -> Iterator[tuple[str, str, Any]]:
@@ -63,7 +69,9 @@ def _entries() -> Iterator[tuple[str, str, Any]]:
         "preferences": ("prefer", str),
         "any": ("any", str),
         "weekday_sets": ("weekdays", lambda key: tuple(map(int, key))),
-        "parts": ("part", lambda key: tuple(map(time.fromisoformat, key.split("-")))),
+        "parts": ("part", _window),
+        "plural_parts": ("parts", _window),
+        "meals": ("meal", _window),
         "holidays": ("holiday", lambda key: tuple(map(int, key.split("/")))),
     }
     for table, (kind, parse) in tables.items():
@@ -105,7 +113,7 @@ def may_tell_when(text: str) -> bool:
 
 
 def tokenize(text: str) -> list[Token]:
-    text = text.replace("İ", "i").lower().replace("’", "'")  # İ alone grows in lower case, which would move offsets
+    text = text.replace("İ", "i").lower().translate(_APOSTROPHES)  # only İ grows in lower case, moving offsets
     matches = list(_TOKEN.finditer(text))
     words = [match[0].replace("'", "") for match in matches]
     spelled = {} if NUMBER_WORDS.isdisjoint(words) else {number.start: number for number in find_numbers(text)}
@@ -117,7 +125,7 @@ def tokenize(text: str) -> list[Token]:
             continue
         word = words[place]
         if word in _OPENINGS and (phrase := _phrase(words, place)):
-            meaning, end = _MEANINGS[phrase], matches[place + phrase.count("_")].end()
+            meaning, end = _MEANINGS[phrase[0]], matches[phrase[1]].end()
         elif match.lastgroup not in ("word", None):
             meaning = _figure(match.lastgroup or "", word)
         elif start in spelled:
@@ -133,12 +141,14 @@ def tokenize(text: str) -> list[Token]:
     return tokens
 
 
-def _phrase(words: list[str], place: int) -> str | None:
-    """The longest known phrase that starts at this word."""
+def _phrase(words: list[str], place: int) -> tuple[str, int] | None:
+    """The longest known phrase that starts at this word, and the place of its last word."""
     phrase, found = words[place], None
-    for word in words[place + 1 : place + 5]:
+    for last, word in enumerate(words[place + 1 : place + 6], start=place + 1):
+        if word == "-":
+            continue
         phrase = f"{phrase}_{word}"
-        found = phrase if phrase in _MEANINGS else found
+        found = (phrase, last) if phrase in _MEANINGS else found
         if phrase not in _OPENINGS:
             break
     return found
@@ -150,13 +160,15 @@ def _spelled(number: Number, word: str) -> Meaning:
     if number.value % 1 or word in ("a", "couple", "half", "dozen") or number.value > 2100:
         return "decimal", number.value
     value = int(number.value)
+    if not value:
+        return "oh", True
     if number.ordinal:
         return "spelled_ordinal", value
     return "year_number" if value >= 1900 else "one" if value == 1 else "spelled", value
 
 
 def _figure(shape: str, word: str) -> Meaning:
-    if shape in ("code", "phone", "money"):
+    if shape in ("code", "phone", "money") or word == "24/7":
         return _OTHER
     if shape == "meridiem":
         return shape, 12 * (word[0] == "p")

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
+from itertools import islice
 from typing import Literal
 
 Span = tuple[date, date]  # first and last day
 Window = tuple[time, time]  # the end is excluded; an end that is not after the start is on the next day
 MIDNIGHT = time(0)
 MOST_EXCLUSIONS = 16
+MOST_COMPARED = 40  # days that are tried to see whether an exclusion leaves any
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +68,8 @@ class When:
             and not any(other.admits_day(day) for other in self.excluded if not other.has_hour)
         )
 
-    def admitted_days(self) -> list[date]:
-        return [day for day in each_day(self.days) if self.admits_day(day)] if self.days else []
+    def admitted_days(self, most: int | None = None) -> list[date]:
+        return list(islice(filter(self.admits_day, each_day(self.days)), most)) if self.days else []
 
     def without_hours(self) -> When:
         kept = tuple(other for other in self.excluded if not other.has_hour)
@@ -108,7 +111,9 @@ class When:
     def _freed(self, newer: When) -> When:
         result = self if newer.frees == "days" else self.without_hours()
         result = result if newer.frees == "hours" else result.without_days()
-        return replace(result, anytime=True, frees="both" if self.anytime and self.frees != newer.frees else newer.frees)
+        return replace(
+            result, anytime=True, frees="both" if self.anytime and self.frees != newer.frees else newer.frees
+        )
 
     def _placed(self, newer: When) -> When:
         """Weekdays named after "next week" are that week's."""
@@ -140,7 +145,7 @@ class When:
     def _covers(self, other: When) -> bool:
         """Does this, as an exclusion, rule out all that `other` asks for?"""
         if self.has_day:
-            days = other.admitted_days()
+            days = other.admitted_days(most=MOST_COMPARED)
             by_weekday = other.weekdays and set(other.weekdays) <= set(self.weekdays)
             if not (all(map(self.admits_day, days)) if days else by_weekday):
                 return False
@@ -172,5 +177,5 @@ def on_the_dial(times: tuple[time, ...]) -> set[tuple[int, int]]:
     return {(clock.hour % 12, clock.minute) for clock in times}
 
 
-def each_day(span: Span) -> list[date]:
-    return [span[0] + timedelta(days) for days in range((span[1] - span[0]).days + 1)]
+def each_day(span: Span) -> Iterator[date]:
+    return map(date.fromordinal, range(span[0].toordinal(), span[1].toordinal() + 1))

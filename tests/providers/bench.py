@@ -92,7 +92,8 @@ class Bench:
     def request(self, outcome, actor=ANN, key=None, **parameters):
         declared = self.schema.outcome[outcome]
         key = key or (uuid4().hex if declared.write_operation else None)
-        named = {k: (entity,) for k, id in parameters.items() if k.isupper() and (entity := self.catalog.get(k, id))}
+        ids = {k: id for k, id in parameters.items() if k.isupper() and isinstance(id, str)}
+        named = {k: (entity,) for k, id in ids.items() if (entity := self.catalog.get(k, id))}
         return Request(self.business.id, outcome, declared.endpoint, parameters, actor, self.now, named, "talk", key)
 
     def call(self, outcome, actor=ANN, key=None, **parameters):

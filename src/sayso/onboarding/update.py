@@ -104,7 +104,8 @@ class Update:
 
     def _take_catalog(self, sheets: list[Sheet], files: Files, owner: Owner) -> None:
         last, held = self.folder.imported(), self._public(list(self._held.values()))
-        self._imported = reimport(last, sheets, files.directory, held, self.custom, owner, self.report)
+        declared = [dimension.id for dimension in self.schema.dimensions if not dimension.scopes]
+        self._imported = reimport(last, sheets, files.directory, held, self.custom, owner, self.report, declared)
         for event in Changes(last.facts, self._imported.facts, held, self.report).events:
             self._put(event)
 

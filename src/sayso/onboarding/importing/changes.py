@@ -1,7 +1,7 @@
 """The events that bring a catalog into line with changed files."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sayso.catalog.events import Event, Fields, Members, Ref
@@ -34,11 +34,12 @@ def reimport(
     custom: Custom,
     owner: Owner,
     report: Report,
+    declared: Iterable[str] = (),
 ) -> Imported:
     """Reads the sheets, and sets them and the `others` in place of their earlier copies. `held` is the catalog."""
     before = [Event(*subject, 0, fields) for subject, fields in last.facts.items() if subject[0] or "name" in fields]
     given = [Event(*subject, 0, fields) for source in others.values() for subject, fields in source.facts.items()]
-    draft = Draft(custom, report, [*held, *before, *given])
+    draft = Draft(custom, report, [*held, *before, *given], declared)
     by_header = {tuple(source.header): source for source in last.sources.values()}
     earlier = {
         sheet.source: source

@@ -9,7 +9,7 @@ from sayso.onboarding.kinds import kinds_of, relation_between
 from sayso.onboarding.report import Report
 from sayso.onboarding.spreadsheets.cells import Custom
 from sayso.onboarding.spreadsheets.groups import Group, Thing
-from sayso.onboarding.vocabulary import Kind
+from sayso.onboarding.vocabulary import MAIN_KINDS, Kind, kind_in
 
 Subject = tuple[str | None, tuple[Thing, ...]]  # a relation and its members, or None and one thing
 
@@ -29,8 +29,13 @@ class Statement:
 
 
 class Draft:
-    def __init__(self, custom: Custom, report: Report, known: Iterable[Event] = ()) -> None:
-        """Tables may mention what is `known` already, and rows with the same name take its ids."""
+    def __init__(
+        self, custom: Custom, report: Report, known: Iterable[Event] = (), declared: Iterable[str] = ()
+    ) -> None:
+        """Tables may mention what is `known` already, and rows with the same name take its ids.
+
+        A `declared` dimension that is still empty takes the tables of its kind, whatever they call it.
+        """
         self.custom, self.report = custom, report
         self.statements: dict[str, Statement] = {}
         self._relations: dict[frozenset[str], str] = {}
@@ -42,6 +47,9 @@ class Draft:
                 entities[members[0][0]].append(Thing(*members[0], dict(fields), is_new=False))
         kinds = kinds_of({id: {key for thing in things for key in thing.fields} for id, things in entities.items()})
         self.groups = {id: Group(id, kind) for id, kind in kinds.items()}
+        for id in declared:
+            if (kind := kind_in(id)) and kind in MAIN_KINDS and not self.of_kind(kind):
+                self.groups[id] = Group(id, kind)
         for id, things in entities.items():
             group = self.groups[id]
             for thing in things:

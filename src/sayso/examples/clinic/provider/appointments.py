@@ -50,7 +50,8 @@ def list_slots(request: Search, context: Context) -> Answer:
         staff = context.actor.kind == "staff"
         moving = diary.get(request.BOOKING) if staff else own_booking(context, request.BOOKING)
         choices = {key: id for key, id in moving.choices.items() if key == "SERVICE"} | choices
-    return succeeded(*diary.free(choices, *request.stretch(), moving=moving, also=["LOCATION"]))
+    branches = ["LOCATION"] if context.catalog.all("LOCATION") else []
+    return succeeded(*diary.free(choices, *request.stretch(), moving=moving, also=branches))
 
 
 @endpoints.local("list_bookings")

@@ -59,9 +59,9 @@ def delivery_note(context: Context) -> str:
 
 
 def _standing(context: Context, status: str | None) -> str:
-    if status == "waiting":
-        return "on its way" if channel(context) else "not sent"
-    return "no longer known" if status is None else "sent" if status == "sent" else "not sent"
+    if status in ("waiting", "sending") and channel(context):
+        return "on its way"
+    return status if status in ("sent", "delivered", "read") else "not sent" if status else "no longer known"
 
 
 def _standard(context: Context, person: Entity, standard: Standard) -> str:

@@ -62,10 +62,11 @@ class PeopleIndex:
             for counts, value in zip(self._counts, values, strict=True):
                 counts[value] -= 1
 
-    def like(self, record: Mapping[str, object], at_least: float = LIKELY) -> list[Likeness]:
-        """Those who may be this person, the likeliest first."""
+    def like(self, record: Mapping[str, object], at_least: float = LIKELY, among: int = 0) -> list[Likeness]:
+        """Those who may be this person, the likeliest first. An index of a shortlist says `among` how many."""
         values = self._values(record)
-        found = [Likeness(id, self._weigh(values, self._people[id]).one_person) for id in self._candidates(values)]
+        seen = {id: self._evidence(values, self._people[id]) for id in self._candidates(values)}
+        found = [Likeness(id, self._odds.weigh(seen[id], among or len(self)).one_person) for id in seen]
         return sorted((one for one in found if one.score >= at_least), key=lambda one: (-one.score, one.id))
 
     def pairs(self) -> list[Pair]:

@@ -9,6 +9,7 @@ from .common import PATIENT
 
 SHARED = ("born", "phone", "email")
 MOST_ALIKE = 300  # a value that more patients share than this is a placeholder, and says nothing
+WORTH_A_WARNING = 0.1  # a needless question costs less than a second record
 
 
 def index_of(people: Iterable[Entity]) -> PeopleIndex:
@@ -24,4 +25,5 @@ def look_alikes(context: Context, fields: Mapping[str, Any]) -> list[tuple[Entit
     groups = [context.catalog.having(PATIENT, key, fields[key]) for key in SHARED if fields.get(key)]
     groups.append(context.catalog.named(PATIENT, fields["name"]))
     people = {person.id: person for group in groups if len(group) <= MOST_ALIKE for person in group}
-    return [(people[id], score) for id, score in index_of(people.values()).like(fields)]
+    found = index_of(people.values()).like(fields, WORTH_A_WARNING, among=len(context.catalog.all(PATIENT)))
+    return [(people[id], score) for id, score in found]

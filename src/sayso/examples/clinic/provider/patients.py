@@ -14,7 +14,7 @@ from .likeness import index_of, look_alikes
 from .tables import endpoints, numbers
 
 FIRST_NUMBER = 1001
-MOST_COMPARED = 5_000
+MOST_COMPARED = 20_000
 
 
 class Details(BaseModel):

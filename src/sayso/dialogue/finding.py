@@ -167,6 +167,8 @@ def matching(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]
     """Those that fit all that was said, apart from when. A wish that fits none is reported and dropped."""
     turn, wish = pursuit.turn, pursuit.wish(key)
     entities = [entity for entity in entities if entity.id not in wish.excluded]
+    if earliest := pursuit.request.earliest:
+        entities = [e for e in entities if e.name or (e.start(earliest.tzinfo) or earliest) >= earliest]
     if picked := [entity for entity in entities if entity.id in wish.ids]:
         return picked
     if wish.words and entities:
@@ -195,7 +197,8 @@ def matching(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]
                 pursuit.request.forget(other)
                 pursuit.request.wish(key).ask = True
             entities = fitting or entities
-    return _hinted(entities, pursuit.request.hints) if not wish.words else entities
+    unnameable = not wish.words and not turn.scene.view.entities(pursuit.dimension(key))
+    return _hinted(entities, pursuit.request.hints) if unnameable else entities
 
 
 def _by_name(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:

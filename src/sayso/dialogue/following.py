@@ -1,6 +1,6 @@
 """Follows a written procedure. Each outcome that it runs goes on the agenda as a request like any other."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import assert_never
 
 from sayso.catalog.entity import Entity
@@ -92,6 +92,8 @@ def _request(pursuit: Pursuit, run: Run, facts: dict[str, list[Entity]], own: di
     turn, parent = pursuit.turn, pursuit.request
     request = Request(outcome=run.outcome, batch=parent.batch, fixed=[key for key, _ in run.given])
     agenda.inherit(turn, request, facts | own, parent)
+    starts = [start for found in parent.facts.values() for e in found if (start := e.start(turn.scene.now.tzinfo))]
+    request.earliest = max(starts) + timedelta(run.days_later) if starts and run.days_later else None
     fields = turn.form(request).plan.fields
     for key, wish in request.wishes.items():
         wish.turn = turn.state.turn if fields[key].target in own else wish.turn

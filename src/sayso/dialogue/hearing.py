@@ -232,7 +232,7 @@ def _yes_or_no(turn: Turn, yes: bool) -> None:
         request.forget(choices[0].key)
         request.wish(choices[0].key).ask = True
     elif request and blank and not yes and blank.field.type == "integer" and blank.field.min == 0:
-        wishing.set_value(request, blank.key, 0)
+        wishing.set_value(turn, request, blank.key, 0)
     elif request and blank and not yes and not blank.field.required:
         wishing.accept_any(turn, request, blank.key)
     elif not request:

@@ -69,6 +69,8 @@ class Request(BaseModel):
     """Keys that are not handed on: those that a procedure filled, or that its opening message has already given."""
     facts: dict[str, list[Entity]] = Field(default_factory=dict)
     """What a procedure's steps have found so far, by dimension."""
+    earliest: datetime | None = None
+    """A procedure allows it no free time before this."""
 
     def wish(self, key: str) -> Wish:
         return self.wishes.setdefault(key, Wish())

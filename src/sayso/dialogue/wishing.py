@@ -13,7 +13,7 @@ from sayso.language.blanks import Blank
 from sayso.language.reading import Give
 from sayso.language.values import Unfit, read_value
 from sayso.language.when import Calendar, When, find_whens, read_when
-from sayso.matching.names import stressed
+from sayso.matching.names import Match, stressed
 from sayso.schema.models import TEMPORAL, Field
 
 LONGEST_TRAIL, MOST_EXCLUDED = 12, 200
@@ -51,12 +51,20 @@ def give(turn: Turn, request: Request, command: Give) -> None:
         if isinstance(value, Unfit):
             _refuse(turn, request, blank.field, value, command.words)
         else:
-            set_value(request, blank.key, value)
+            set_value(turn, request, blank.key, value)
 
 
-def set_value(request: Request, key: str, value: Any) -> None:
+def set_value(turn: Turn, request: Request, key: str, value: Any) -> None:
+    """An entity that a search found goes, when the search changes so that it no longer fits."""
     _note(request, key)
     request.values[key] = value
+    plan, view = turn.form(request).plan, turn.scene.view
+    for found in (other for other, read in plan.reads.items() if key in read.field and other in request.wishes):
+        wish, dimension = request.wishes[found], str(plan.fields[found].target)
+        held = view.holders(dimension, key)
+        meant = {*wish.ids, *view.names(dimension).find(wish.words).ids}
+        if held and meant and wish.turn < turn.state.turn and meant.isdisjoint(held.get(value, ())):
+            request.forget(found)
 
 
 def _refuse(turn: Turn, request: Request, field: Field, unfit: Unfit, words: str) -> None:
@@ -94,30 +102,26 @@ def _on(calendar: Calendar, day: date) -> Calendar:
 
 
 def _give_name(turn: Turn, request: Request, blank: Blank, words: str) -> None:
-    names = turn.scene.view.names(str(blank.field.target))
-    earlier = request.wishes.get(blank.key) or Wish()
-    if blank.field.many and (match := names.find(words)).ids and not match.near and len(match.whole or match.ids) == 1:
-        touch(turn, request, blank.key).ids = list(dict.fromkeys([*earlier.ids, *(match.whole or match.ids)]))
+    names, earlier = turn.scene.view.names(str(blank.field.target)), request.wishes.get(blank.key) or Wish()
+    match = names.find(words)
+    meant = set() if match.near else match.whole or match.ids
+    if blank.field.many and len(meant) == 1:
+        touch(turn, request, blank.key).ids = list(dict.fromkeys([*earlier.ids, *meant]))
         return
-    # "Dr. Ahmad" and then "Sara" is one name. "Sara" alone, when she is already chosen, changes nothing.
+    if earlier.ids and meant >= set(earlier.ids):
+        earlier.turn = turn.state.turn  # "Sara", when she is the one already chosen
+        return
+    # "Dr. Ahmad" and then "Sara" is one name.
     both = f"{earlier.words} {words}"
-    fuller = names.find(both) if earlier.words and not names.find(words).whole else None
-    refines = bool(fuller and fuller.ids and not fuller.near and set(stressed(words)) - set(stressed(earlier.words)))
-    if earlier.ids and set(earlier.ids) <= (names.find(words).whole or names.find(words).ids):
-        touch(turn, request, blank.key) if blank.key not in request.found else None
-        return
-    same_turn = earlier.turn == turn.state.turn
-    keeps_traits = refines or same_turn or not earlier.names_one or stressed(words) == stressed(earlier.words)
+    fuller = names.find(both) if earlier.words and not match.whole else Match()
+    refines = bool(fuller.ids and not fuller.near and set(stressed(words)) - set(stressed(earlier.words)))
+    restates = stressed(words) == stressed(earlier.words) or earlier.turn == turn.state.turn
+    if not (refines or restates) and (earlier.names_one or match.whole):
+        request.wishes[blank.key] = Wish(excluded=earlier.excluded)
     wish = touch(turn, request, blank.key)
-    wish.words, wish.ids, wish.anyone, wish.when = (
-        both if refines else words,
-        [],
-        False,
-        None if not same_turn else wish.when,
-    )
-    wish.excluded = [] if earlier.excluded and set(names.find(words).ids) <= set(earlier.excluded) else earlier.excluded
-    if not keeps_traits:
-        wish.traits, wish.skipped = {}, []
+    wish.words, wish.ids, wish.anyone = both if refines else words, [], False
+    if meant and meant <= set(wish.excluded):
+        wish.excluded = []
 
 
 def _give_trait(turn: Turn, request: Request, blank: Blank, words: str) -> None:
@@ -203,7 +207,7 @@ def choose(turn: Turn, request: Request, choice: Choice) -> None:
         case "entity":
             _choose_entity(turn, request, choice)
         case "value":
-            set_value(request, key, choice.value)
+            set_value(turn, request, key, choice.value)
         case "trait":
             owner, _, name = key.partition(".")
             touch(turn, request, owner).traits[name] = [choice.value]

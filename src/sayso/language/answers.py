@@ -5,7 +5,7 @@ from sayso.language.context import Context
 from sayso.language.english import CLASSES
 from sayso.language.freetext import claim_answer
 from sayso.language.message import Message
-from sayso.language.questions import is_question
+from sayso.language.mood import is_question
 from sayso.language.reading import Command, Control, Give, Inquire, Start
 
 LONGEST_ATTEMPT = 4  # words, of an answer that names nothing known
@@ -43,6 +43,8 @@ def _is_a_question_instead(message: Message, asked: Blank | None) -> bool:
 def _attempt(message: Message, asked: Blank, context: Context, restates: bool) -> str | None:
     """The words that were meant as the answer, though they may prove not to be one."""
     if asked.text:
+        if asked.text == "title" and len(message.loose(message.whole)) == len(message.tokens) <= LONGEST_ATTEMPT:
+            return message.quote(0, len(message.tokens) - 1)
         span = claim_answer(message, asked) if asked.text == "prose" or not restates else None
         return span.words if span else None
     said = message.loose(message.whole)

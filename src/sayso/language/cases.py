@@ -1,16 +1,17 @@
 """The case for each outcome: its own words in the message, and the blanks that the message's values fit."""
 
 from dataclasses import dataclass
+from math import log
 
 from sayso.language.context import Context
 from sayso.language.english import CLASSES, NEGATION, VERB_GROUPS, VERBS, senses
 from sayso.language.lexicon import Form
 from sayso.language.message import Message, Token
-from sayso.language.profiles import phrasings
-from sayso.language.questions import is_question
+from sayso.language.mood import is_polite, is_question
 from sayso.schema.models import Outcome
 
 STRONG = 0.6  # a word of the label or of an example, or a synonym of one
+BELIEVED = 0.45
 _SPAN_WEIGHT = {"name": 0.6, "when": 0.3, "number": 0.15, "phone": 0.4, "email": 0.4, "text": 0.25}
 
 
@@ -20,7 +21,8 @@ class Case:
     form: Form
     weights: list[float]
     """Of each word of the hearing."""
-    phrasing: float
+    belief: float
+    """Its probability, where the schema has enough examples to learn that from; else 0."""
     fit: float
     named: int
     """How many of the names said are ones that it can use."""
@@ -30,7 +32,7 @@ class Case:
 
     @property
     def evidence(self) -> float:
-        return sum(self.weights) + max(self.fit, 0) + self.phrasing
+        return sum(self.weights) + max(self.fit, 0) + self.belief
 
     @property
     def strongest(self) -> float:
@@ -47,28 +49,17 @@ class Hearing:
         self.said = [message.tokens[at] for at in places]
         self._force = [_force(message, at) for at in places]
         self._profiles = context.profiles
-        self._phrasing = self._phrasings()
+        self.beliefs = self._profiles.learner.beliefs(message, part) if self._profiles.learner else {}
         self._asks = self._asks_to_be_told()
         self.cases = sorted(map(self._case, context.outcomes), key=lambda case: -case.score)
 
     def case_for(self, outcome: str | None) -> Case | None:
         return next((case for case in self.cases if case.outcome.id == outcome), None)
 
-    def _phrasings(self) -> dict[str, float]:
-        plain = [t for t in self.message.tokens[self.part.start : self.part.stop] if not t.span and not t.is_rare]
-        found: dict[str, float] = {}
-        for turn in set(phrasings(plain)):
-            for outcome, weight in self._profiles.phrasings.get(turn, {}).items():
-                found[outcome] = found.get(outcome, 0) + weight * (0.6 if " " in turn else 0.25)
-        return found
-
     def _asks_to_be_told(self) -> bool:
         said = self.message.said(self.part)
         sentences = [s for s in self.message.sentences() if s.start in self.part and is_question(self.message, s)]
-        polite = any(
-            self.message.word(at) in CLASSES["modal"] and self.message.word(at + 1) in CLASSES["subject"]
-            for at in self.part
-        )
+        polite = any(is_polite(self.message, at) for at in self.part)
         return (
             bool(said & CLASSES["question"])
             or self.message.word(self.part.start) == "any"
@@ -90,15 +81,16 @@ class Hearing:
         telling = [token for token in self.said if token.weight_in(profile) or not _may_be_a_value(token, form)]
         explained = sum(token.weight_in(profile) > 0 for token in telling) + sum(map(bool, suited))
         coverage = explained / max(len(telling) + len(self.spans), 1)
-        case = Case(outcome, form, weights, self._phrasing.get(outcome.id, 0), fit, named, coverage)
-        case.score = score + case.phrasing + 0.6 * fit + self._prior(case)
+        case = Case(outcome, form, weights, self.beliefs.get(outcome.id, 0), fit, named, coverage)
+        learnt = 0.3 * (log(case.belief + 1e-9) + fit) + 0.1 * score
+        case.score = learnt if self.beliefs else score + 0.6 * fit + self._prior(case)
         return case
 
     def _prior(self, case: Case) -> float:
         outcome, plan, schema = case.outcome, case.form.plan, self.context.lexicon.schema
         prior = 0.0 if self.context.actor.may(outcome, schema) else -0.15
         if outcome.type in ("change", "cancel") and not self._has_its_verb(case):
-            prior -= 0.3 if case.strongest >= 0.75 or case.phrasing > 0.4 else 0.7
+            prior -= 0.3 if case.strongest >= 0.75 else 0.7
         if not outcome.write_operation:
             prior += 0.35 * self._asks
         if plan.product and plan.sequel:
@@ -138,14 +130,15 @@ def _may_be_a_value(token: Token, form: Form) -> bool:
 
 def is_convincing(case: Case, few_outcomes: bool) -> bool:
     """Enough of the message must be about this outcome: one shared word is how requests for other things get in."""
-    strong = sum(weight >= STRONG for weight in case.weights) + case.named + (case.phrasing >= 0.45)
+    if case.belief:
+        return case.belief >= (BELIEVED if case.coverage >= 0.2 else 2 * BELIEVED)
+    strong = sum(weight >= STRONG for weight in case.weights) + case.named
     if strong >= 2:
         return case.coverage >= 0.25 and case.evidence >= 1.1
     if not case.outcome.write_operation:
         return case.evidence >= 0.5 and case.coverage >= 0.3 and (few_outcomes or strong > 0)
     if case.coverage >= 0.4 and (
-        case.evidence >= 1.4
-        or (case.strongest >= 0.9 and case.coverage >= 0.5 and (few_outcomes or case.form.is_for_staff))
+        case.evidence >= 1.4 or (case.strongest >= 0.9 and case.coverage >= 0.5 and few_outcomes)
     ):
         return True
     return case.evidence >= 0.35 and case.coverage > 0.5 and (strong > 0 or few_outcomes)

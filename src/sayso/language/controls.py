@@ -1,11 +1,10 @@
 """Talk about the conversation itself: dropping it, going back, greeting."""
 
-import re
 from typing import cast
 
 from sayso.language.consent import Consent, judge
 from sayso.language.context import Context
-from sayso.language.english import BARE_CONTROLS, CLASSES, CONTROLS
+from sayso.language.english import BARE_CONTROLS, CLASSES, CONTROLS, senses
 from sayso.language.message import Message
 from sayso.language.reading import Control, Signal
 from sayso.matching.words import words
@@ -32,13 +31,16 @@ def bare_control(message: Message, context: Context) -> Control | None:
 
 
 def judge_with_verb(text: str, outcome: Outcome) -> Consent:
-    """ "Yes, send it" agrees to the outcome that sends, and to no other. The yes itself has to be there."""
-    verb, message = words(outcome.title)[0], Message(text)
-    if not message.said(message.whole) & CLASSES["assent"] or verb == "change":
-        return Consent(None)
-    plain = re.sub(rf"(?i)\b{re.escape(verb)}(?= (it|that|this|them)\b|\W*$)", "book", text, count=1)
-    consent = judge(plain) if plain != text else Consent(None)
-    return consent if consent.answer == "yes" else Consent(None)
+    """ "Yes, send it" agrees to the outcome that sends, and to no other."""
+    message, own = Message(text), words(outcome.title)[0]
+    kin = set(senses(own)) - {"#obtain", "#change", "#cancel"}
+    # Alone, "cancel it" may mean the request, and "change it" the summary.
+    doubtful = outcome.type in ("change", "cancel") and not message.said(message.whole) & CLASSES["assent"]
+    for at, token in enumerate(message.tokens if own != "change" and not doubtful else ()):
+        if not kin.isdisjoint(senses(token.word)) and message.word(at + 1) in ("it", "that", "this", "them"):
+            consent = judge(f"{text[: token.start]}book{text[token.end :]}")
+            return consent if consent.answer == "yes" else Consent(None)
+    return Consent(None)
 
 
 def claim_controls(message: Message) -> list[Control]:

@@ -10,6 +10,7 @@ from sayso.matching.words import stem, words
 
 _FOLDER = files("sayso.language") / "words"
 _LISTS = tomllib.loads((_FOLDER / "english.toml").read_text(encoding="utf-8"))
+SMALL_TALK = tuple((_FOLDER / "small_talk.txt").read_text(encoding="utf-8").splitlines())
 SYNONYM_WEIGHT = 0.8
 
 Phrase = tuple[str, ...]

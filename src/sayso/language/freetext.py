@@ -6,9 +6,9 @@ from sayso.language.blanks import Blank
 from sayso.language.context import Context
 from sayso.language.english import CLASSES, EMPTY, GRAMMAR, PHRASES, VERBS
 from sayso.language.message import LIKELY, POSSIBLE, SURE, Message, Span
+from sayso.language.mood import is_question
 from sayso.language.people import claim_introduction
 from sayso.language.proper import claim_addresses, claim_proper_nouns
-from sayso.language.questions import is_question
 
 LABEL_REACH = 5  # words between a label and its "is"
 _QUOTED = re.compile(r"(?<!\w)[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)")

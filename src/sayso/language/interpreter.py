@@ -45,19 +45,20 @@ def _find_values(message: Message, context: Context) -> None:
     """Each step masks what it finds from the next, so that Dr. May is not a month."""
     quantities.claim_contacts(message, context)
     freetext.claim_announced(message, context)
-    claim_names(message, context)
-    quantities.claim_times(message, context)
-    quantities.claim_numbers(message)
     for token in message.loose(message.whole):
         if token.is_rare and not token.capital:
             token.word = context.lexicon.mend(token.word)
+    claim_names(message, context)
+    quantities.claim_times(message, context)
+    quantities.claim_numbers(message)
 
 
 def _read_request(message: Message, request: Route, context: Context, follows: bool) -> list[Command]:
     if request.outcome is None:
         return [Unsure(request.unsure)] if request.unsure else []
     fresh = follows or request.another or request.outcome != context.outcome
-    part, blanks = request.part, context.form(request.outcome).blanks
+    form = context.form(request.outcome)
+    part, blanks = request.part, form.blanks
     _claim_codes(message, part, blanks, context)
     if texts := [blank for blank in blanks if blank.text and blank.role != "trait"]:
         freetext.claim_unannounced(message, part, texts, context, fresh)
@@ -66,7 +67,7 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
     given = {command.key for command in commands if isinstance(command, Give)}
     rest = [blank for blank in blanks if blank.key not in given]
     asked = next((blank for blank in rest if blank.key == context.asking and not fresh), None)
-    commands += [*references(message, part, rest, asked, context), *implied(message, part, rest, asked)]
+    commands += [*references(message, part, form, rest, asked, context), *implied(message, part, rest, asked)]
     if asked and not commands:
         commands += indifference(message, part, asked)
     return [Start(request.outcome, request.another), *commands] if request.starts else commands

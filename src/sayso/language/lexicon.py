@@ -140,11 +140,17 @@ class Lexicon:
     def _vocabulary(self) -> list[str]:
         texts = [text for o in self.schema.outcome.values() for text in (o.title, o.description, *o.examples)]
         texts += [*(field.title for field in self.fields), *(d.title for d in self.schema.dimensions), *self.headings]
-        return sorted({word for text in (*texts, *VERBS, *EMPTY) for word in words(text) if len(word) > 3})
+        said = {
+            word
+            for text in (*texts, *VERBS, *EMPTY)
+            for word in text.split()
+            if not word[0].isupper() or text.startswith(word)
+        }
+        return sorted({word for text in said for word in words(text) if len(word) > 3})
 
     def mend(self, word: str) -> str:
         """The schema's word, or the everyday one, that this is a slip for."""
-        if len(word) < SHORTEST_MENDED:
+        if len(word) < SHORTEST_MENDED or word in self._vocabulary:
             return word
         close = process.extractOne(word, self._vocabulary, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
         return close[0] if close else word

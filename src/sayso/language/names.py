@@ -46,11 +46,8 @@ def claim_names(message: Message, context: Context) -> None:
     scored = [(score, hit) for hit in hits if (score := _credit(message, hit, context))]
     for score, hit in sorted(scored, key=lambda pair: (-pair[0], pair[1].first - pair[1].last)):
         if message.is_free(hit.first, hit.last):
-            fits = {
-                h.source.id: s - score
-                for s, h in scored
-                if (h.first, h.last) == (hit.first, hit.last) and s > score - 0.6
-            }
+            alike = [(s, h) for s, h in scored if (h.first, h.last) == (hit.first, hit.last) and s > score - 0.6]
+            fits = {h.source.id: s - score for s, h in alike if h.whole or not hit.whole or not h.source.searched}
             message.claim("name", *_with_neighbours(message, hit), fits).whole = hit.whole
     for at in message.whole:
         if message.word(at) in TITLES and message.word(at) != "miss" and message.is_free(at, at):
@@ -157,7 +154,7 @@ def _whole_is_credible(message: Message, hit: Hit, weight: float, previous: str,
         cued = previous in CLASSES["before_name"] and opener.plain not in GRAMMAR - CLASSES["names_too"]
         listed = not source.of_entities and opener.is_content
         return cued or weight >= (0.1 if listed else 0.15 if len(hit.said) > 1 else 0.3)
-    return weight >= (0.3 if source.asked else 0.6) or len(hit.said) > 3
+    return weight >= (0.3 if source.asked else 0.6) or len({token.plain for token in hit.said}) > 3
 
 
 def _part_is_credible(hit: Hit, weight: float, previous: str, answer: bool) -> bool:

@@ -2,38 +2,27 @@
 
 from collections.abc import Iterator
 
+from sayso.language.cases import Hearing
 from sayso.language.context import Context
-from sayso.language.english import CLASSES, PHRASES, VERB_GROUPS, VERBS, senses
+from sayso.language.english import CLASSES, PHRASES, VERB_GROUPS, senses
 from sayso.language.message import Message, Span
+from sayso.language.mood import is_question, is_request, opening
 from sayso.language.reading import Give, Inquire
 
 _IMPLIED = {"where": "#where", "wheres": "#where", "long": "#duration"}
 _ASKING = CLASSES["question"] | {"is", "are", "does", "do"}
 
 
-def is_question(message: Message, sentence: range) -> bool:
-    first, marked = _opening(message, sentence), "?" in message.ending(sentence)
-    if message.phrase_at(first, PHRASES["suggestion"]) or (message.tokens[first].span and not marked):
-        return False
-    word, subject = message.word(first), message.word(first + 1) in CLASSES["subject"]
-    inverted = word in CLASSES["auxiliary"] and (subject or word not in ("do", "have", "may", "will", "am"))
-    return marked or inverted or word in CLASSES["question"] or (word, message.word(first + 1)) == ("tell", "me")
-
-
 def claim_questions(message: Message, context: Context) -> list[Inquire]:
     """Those that the catalog or answers.md may answer. Their words are spent, so a name asked about is not chosen."""
     found = []
     for clause in _clauses(message):
-        if is_question(message, clause) and not _is_request(message, clause):
+        if is_question(message, clause) and not is_request(message, clause):
             question = _inquiry(message, clause, context)
             if question and not _asks_for_a_read(message, clause, question, context):
                 found.append(question)
                 message.take("talk", clause.start, clause.stop - 1)
     return found
-
-
-def _opening(message: Message, sentence: range) -> int:
-    return next((at for at in sentence if message.word(at) not in CLASSES["opener"]), sentence.start)
 
 
 def _clauses(message: Message) -> Iterator[range]:
@@ -43,24 +32,14 @@ def _clauses(message: Message) -> Iterator[range]:
         for at in sentence[1:]:
             joined = message.tokens[at].pause or message.word(at - 1) in ("and", "also", "btw")
             asks = message.word(at) in _ASKING and message.is_free(at, at)
-            if joined and asks and _opening(message, range(first, sentence.stop)) < at:
+            if joined and asks and opening(message, range(first, sentence.stop)) < at:
                 yield range(first, at)
                 first = at
         yield range(first, sentence.stop)
 
 
-def _is_request(message: Message, clause: range) -> bool:
-    """ "Can I book…" is a question only in form."""
-    first = _opening(message, clause)
-    polite = message.word(first) in CLASSES["modal"] and message.word(first + 1) in CLASSES["subject"]
-    verbs = message.said(range(first + 2, min(first + 5, clause.stop)))
-    if not polite or verbs & CLASSES["telling"] or message.said(clause) & CLASSES["question"]:
-        return False
-    return bool(verbs & (VERBS - CLASSES["asking"] | CLASSES["doing"]) or message.spans_in(clause))
-
-
 def _inquiry(message: Message, clause: range, context: Context) -> Inquire | None:
-    opener, spans = message.word(_opening(message, clause)), message.spans_in(clause)
+    opener, spans = message.word(opening(message, clause)), message.spans_in(clause)
     names = tuple(Give(source, span.words) for span in spans if (source := _dimension_of(span, context)))
     named = {name.key for name in names}
     fields, heading = _fields(message, clause, named, context), _heading(message, clause, context)
@@ -112,7 +91,7 @@ def _heading(message: Message, clause: range, context: Context) -> str | None:
 
 def _kind_asked_for(message: Message, clause: range, named: set[str], context: Context) -> str | None:
     """The dimension in "which branches…", "who does…" and "what does she do"."""
-    first, schema, said = _opening(message, clause), context.lexicon.schema, message.loose(clause)
+    first, schema, said = opening(message, clause), context.lexicon.schema, message.loose(clause)
     opener = message.word(first)
     if opener not in CLASSES["question"] | {"tell"} or any("#free" in senses(token.word) for token in said):
         return None
@@ -137,6 +116,10 @@ def _asks_for_a_read(message: Message, clause: range, question: Inquire, context
     """Whether one of the business's reads answers it better than the catalog would."""
     said = message.loose(clause)
     reads = [outcome for outcome in context.outcomes if not outcome.write_operation]
+    if context.profiles.learner:
+        best = Hearing(message, clause, context).cases[0]
+        about_the_books = any(context.lexicon.schema.dimension[name.key].scopes for name in question.names)
+        return best.belief >= (0.4 if about_the_books else 0.8 if question.names or question.heading else 0.6)
     for read in reads:
         strong = sum(token.weight_in(context.profiles.words[read.id]) >= 0.7 for token in said)
         mostly = strong * 2 >= len(said) and strong > bool(question.heading)

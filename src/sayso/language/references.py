@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
 from sayso.language.english import CLASSES, PHRASES, senses
+from sayso.language.lexicon import Form
 from sayso.language.message import Message, Token
 from sayso.language.reading import Anyone, Command, Pick, Reopen, RuleOut, Same
 
@@ -38,7 +39,7 @@ def _position(message: Message, at: int, noun: bool, context: Context) -> int | 
 
 
 def references(
-    message: Message, part: range, blanks: list[Blank], asked: Blank | None, context: Context
+    message: Message, part: range, form: Form, blanks: list[Blank], asked: Blank | None, context: Context
 ) -> Iterator[Command]:
     """`blanks` are those that no value was given to."""
     things = [b for b in blanks if b.field.target and not b.timed and b.role in ("needed", "later")]
@@ -50,7 +51,7 @@ def references(
     for found in message.find(PHRASES["same_again"], part):
         message.claim("talk", found.start, found.stop - 1)
         yield Same()
-    yield from _by_label(message, part, blanks, context)
+    yield from _by_label(message, part, form, blanks, context)
     yield from _pronoun(message, part, things, context)
 
 
@@ -71,14 +72,14 @@ def _of_kind(kind: str, things: list[Blank], asked: Blank | None, context: Conte
     return asked if asked in fitting or (asked in things and not fitting) else next(iter(fitting), None)
 
 
-def _by_label(message: Message, part: range, blanks: list[Blank], context: Context) -> Iterator[Command]:
+def _by_label(message: Message, part: range, form: Form, blanks: list[Blank], context: Context) -> Iterator[Command]:
     """ "Any branch", "the same day", "a different person", "the name is wrong"."""
     objects = message.has(PHRASES["different"], part) and not message.spans_in(part)
     for at in part:
         token, before = message.tokens[at], message.word(at - 1)
         marked = objects or before in ("any", "either", "whichever", "same")
         blank = _labelled(token, blanks) if marked and token.is_content and not token.span else None
-        if blank and (command := _about(blank, before, context)):
+        if blank and (command := _about(blank, before, form, context)):
             message.claim("talk", at, at)
             yield command
 
@@ -92,14 +93,14 @@ def _labelled(token: Token, blanks: list[Blank]) -> Blank | None:
     return best if best and weight(best) >= 0.75 else None
 
 
-def _about(blank: Blank, before: str, context: Context) -> Command | None:
+def _about(blank: Blank, before: str, form: Form, context: Context) -> Command | None:
     in_catalog = blank.field.target and blank.field.target not in context.lexicon.schema.producers
     if before == "same":
         return Same(blank.key)
     if before in ("any", "either", "whichever"):
         return Anyone(blank.key) if in_catalog else None
     if blank.key not in context.filled:
-        return None if blank.field.required or blank.field.target else Reopen(blank.key)
+        return Reopen(blank.key) if blank.key in form.plan.outcome.any_of else None
     return RuleOut(blank.key, "") if in_catalog and before in ("another", "different", "other") else Reopen(blank.key)
 
 

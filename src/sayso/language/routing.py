@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 
 from sayso.language.cases import STRONG, Case, Hearing, is_convincing
 from sayso.language.context import Context
-from sayso.language.english import CLASSES, PHRASES, senses
+from sayso.language.english import CLASSES, PHRASES, VERBS, senses
+from sayso.language.learning import NOTHING
 from sayso.language.lexicon import Form
 from sayso.language.message import Message, Token
+from sayso.language.mood import opening
 from sayso.schema.models import WHY
 
-TOSS_UP = 0.06  # scores closer than this are asked about
+TOSS_UP, LEARNT_TOSS_UP = 0.06, 0.25  # scores closer than this are asked about
 CLOSE = 0.3  # within this, what came before decides
 MOST_REQUESTS = 6
 FEW = 3
@@ -72,12 +74,12 @@ def _is_another(message: Message, left: Route, rest: range, context: Context) ->
             for part in (left.part, rest)
         ]
         return bool(named[0] & named[1]) and (
-            (right.starts
-            and left.starts
-            and message.word(rest.start) in CLASSES["joiner"])
+            (right.starts and left.starts and message.word(rest.start) in CLASSES["joiner"])
             or message.has(PHRASES["another"], rest)
         )
-    both_plain = left.starts and right.starts and min(left.evidence, right.evidence) >= 0.95
+    # A remark before a comma gives the background to a request, unless it is itself an order.
+    joined = message.said(rest[:2]) & CLASSES["joiner"] or message.word(opening(message, left.part)) in VERBS
+    both_plain = bool(joined) and left.starts and right.starts and min(left.evidence, right.evidence) >= 0.95
     return both_plain and not _are_steps(context.form(str(left.outcome)), context.form(str(right.outcome)))
 
 
@@ -118,6 +120,8 @@ def _investigation(hearing: Hearing) -> str | None:
         and "you" in message.said(hearing.part)
     ):
         return None  # "Why do you need my number?"
+    if hearing.cases[0].belief > 0.7:
+        return None
     relevant = [
         case for case in hearing.cases if not case.outcome.write_operation and (case.strongest >= 0.5 or case.named)
     ]
@@ -127,12 +131,15 @@ def _investigation(hearing: Hearing) -> str | None:
 
 def _afresh(hearing: Hearing) -> Route:
     best, *others = hearing.cases
+    if hearing.beliefs.get(NOTHING, 0) > best.belief:
+        return Route(hearing.part)
     if not is_convincing(best, few_outcomes=len(hearing.cases) <= FEW):
-        plausible = best.strongest >= 0.7 and best.coverage >= 0.25
-        close = [case for case in hearing.cases[:FEW] if case.score > best.score - CLOSE and case.strongest >= 0.7]
-        return Route(hearing.part, unsure=tuple(case.outcome.id for case in close) if plausible else ())
+        close = [case for case in hearing.cases[:FEW] if case.score > best.score - CLOSE]
+        plausible = [case for case in close if (case.strongest >= 0.7 and case.coverage >= 0.25) or case.belief > 0.12]
+        return Route(hearing.part, unsure=tuple(case.outcome.id for case in plausible))
+    margin = LEARNT_TOSS_UP if hearing.beliefs else TOSS_UP
     rivals = [
-        c for c in others[:FEW] if c.score > best.score - TOSS_UP and c.evidence and not _are_steps(c.form, best.form)
+        c for c in others[:FEW] if c.score > best.score - margin and c.evidence and not _are_steps(c.form, best.form)
     ]
     if rivals:
         return Route(hearing.part, unsure=tuple(case.outcome.id for case in (best, *rivals)))
@@ -197,7 +204,7 @@ def _leads_away(hearing: Hearing, current: Case, case: Case) -> bool:
         return False
     # Free text may hold any words, so it takes more to lead away from a question for it.
     needed = 1.5 if on_the_way or (asked and asked.text in ("prose", "title")) else STRONG
-    lead = _lead(hearing, case, current) + max(case.phrasing - current.phrasing, 0) / 2
+    lead = _lead(hearing, case, current) + (case.belief > 0.8 and len(hearing.said) > 0) * 0.4
     return lead >= needed and is_convincing(case, few_outcomes=False)
 
 

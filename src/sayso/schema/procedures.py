@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -14,7 +15,7 @@ from sayso.schema.steps import Ask, ForEach, HandOver, If, Run, Step, Tell
 
 FORMS = """A step takes one of these forms:
   Ask for the FIELD                      or  Ask "QUESTION" as NAME (yes or no | number | date | a, b or c)
-  Run OUTCOME                            or  Run OUTCOME with FIELD "WORDS" and FIELD "WORDS"
+  Run OUTCOME                            or  Run OUTCOME with FIELD "WORDS" and FIELD "WORDS" [at least N days later]
   Say "TEXT"
   If NAME is [not] VALUE, STEP; STEP     or  If there is a|no DIMENSION, STEP; STEP
   For each DIMENSION, run OUTCOME; run OUTCOME
@@ -53,6 +54,15 @@ def compile_procedure(name: str, text: str, schema: Schema) -> Procedure:
         return Procedure.model_validate(compiler.access() | about | parts)
     except ValidationError as error:
         raise FileError(explain(error, file, Procedure)) from None
+
+
+def preamble(text: str) -> str:
+    """What comes before the steps. Where there are none, the prose is the procedure, and is left out."""
+    lines = text.splitlines()
+    before = list(takewhile(lambda line: not _NUMBERED.fullmatch(line), lines))
+    if len(before) == len(lines):
+        before = [line for line in lines if line.startswith("#") or _HEADER.fullmatch(line.strip())]
+    return "\n".join(before).strip()
 
 
 def _describe(about: dict[str, Any], line: str) -> None:
@@ -96,8 +106,8 @@ class _Compiler:
             return [self._ask(self._new_field(*found.groups()))]
         if found := form(r"ask for (?:the |an? )?([\w .-]+)"):
             return [self._ask(self._known_field(found[1]))]
-        if found := form(r'run "?([^"]+?)"?(?: with ([^"]+".*))?'):
-            return [self._run(found[1], found[2] or "")]
+        if found := form(r'run "?([^"]+?)"?(?: with ([^"]+".*?))?(?:,? at least (\d{1,3}) days? later)?'):
+            return [self._run(found[1], found[2] or "", int(found[3] or 0))]
         if found := form(r'say:? "([^"]+)"'):
             return [Tell(self._text(found[1]))]
         if found := form(r'hand over(?: to a person)?(?::? "([^"]+)")?'):
@@ -134,7 +144,7 @@ class _Compiler:
         field = _named("field or dimension", said, [*entities, *values])
         return Field.model_validate(field.model_dump(exclude_unset=True) | {"required": True, "default": None})
 
-    def _run(self, said: str, given: str) -> Run:
+    def _run(self, said: str, given: str, days_later: int) -> Run:
         outcome = _named("outcome", said, (((o.id, o.title), o) for o in self.schema.outcomes))
         pairs = re.findall(r'(?:, | and |^)(?:and )?(?:the )?([^"]+?) "([^"]*)"', given)
         if re.sub(r'[^"]+? "[^"]*"', "", given).strip():
@@ -145,9 +155,8 @@ class _Compiler:
             ((f.key, f.title, self.schema.dimension[f.target].title if f.target else f.key), f.key) for f in fields
         ]
         self.runs.append(outcome)
-        return Run(
-            outcome.id, tuple((_named(f"field of {outcome.id}", key, known), self._text(text)) for key, text in pairs)
-        )
+        filled = tuple((_named(f"field of {outcome.id}", key, known), self._text(text)) for key, text in pairs)
+        return Run(outcome.id, filled, days_later)
 
     def _for_each(self, said: str, text: str) -> ForEach:
         dimension = self._found(said)

@@ -14,6 +14,8 @@ class Run:
     outcome: str
     given: tuple[tuple[str, str], ...] = ()
     """Keys, each with the words that fill it."""
+    days_later: int = 0
+    """Its time must be at least this long after the latest time that an earlier step booked or found."""
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ def list_orders(request: OrderSearch, context: Context) -> Answer:
         status = "completed" if not row.waiting else "being prepared" if row.taken_by else "received"
         placed = datetime.fromtimestamp(row.created_at, context.business.settings.zone).date()
         fields = {"name": row.title, "reference": row.reference, "status": status, "placed": placed}
+        fields |= {key: id for key, id in json.loads(row.parameters).items() if key in context.schema.dimension}
         orders.append(Entity("ORDER", row.reference, fields))
     return succeeded(*orders)
 

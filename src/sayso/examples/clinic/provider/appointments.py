@@ -24,12 +24,15 @@ class Listing(When, AnyPatient):
     STAFF: str | None = None
 
 
-class OneBooking(When, AnyPatient):
+class OneBooking(AnyPatient):
     BOOKING: str
 
 
-class Move(AnyPatient):
-    BOOKING: str
+class Arrival(When, OneBooking):
+    pass
+
+
+class Move(OneBooking):
     SLOT: str
 
 
@@ -85,7 +88,7 @@ def cancel_booking(request: OneBooking, context: Context) -> Answer:
 
 
 @endpoints.local("check_in", writes=True)
-def check_in(request: OneBooking, context: Context) -> Answer:
+def check_in(request: Arrival, context: Context) -> Answer:
     booking = _chosen(context, request.BOOKING)
     if booking.start.date() != context.now.date():
         raise Failed("not_today", "That appointment is not today.")

@@ -1,9 +1,9 @@
 """Reads a business's folder."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from hashlib import file_digest
 from pathlib import Path
 from typing import TypeVar
@@ -14,10 +14,12 @@ from sayso.errors import FileError, Problem, SaysoError
 from sayso.schema.checks import parse_schema
 from sayso.schema.models import Schema
 from sayso.schema.problems import suggestion
+from sayso.schema.procedures import compile_procedure
+from sayso.wording.templates import check_overrides
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 EXAMPLE_PREFIX = "example:"
-_ID = re.compile(r"\w[\w.\- ]{0,99}")
+BUSINESS_ID = re.compile(r"\w[\w.\- ]{0,99}")
 _HEADING = re.compile(r"^#{1,6}[ \t]+(.+?)[ \t#]*$", re.MULTILINE)
 T = TypeVar("T")
 
@@ -30,6 +32,22 @@ class Business:
     schema: Schema
     """As schema.json has it. A running business follows the published one, which may be newer."""
     answers: Mapping[str, str]
+    procedures: Mapping[str, str] = field(default_factory=dict)
+    """The text of each procedures/NAME.md, by name."""
+
+    def compiled(self, schema: Schema) -> tuple[Schema, list[Problem]]:
+        """The schema with the procedures that compile against it, and what is wrong with the others."""
+        procedures, problems = [], []
+        for name, text in self.procedures.items():
+            try:
+                procedures.append(compile_procedure(name, text, schema))
+            except FileError as error:
+                problems += self.placed(error.problems)
+        return schema.with_procedures(tuple(procedures)) if procedures else schema, problems
+
+    def placed(self, problems: Iterable[Problem]) -> list[Problem]:
+        """Problems that name a file within the folder, with the folder's path put before it."""
+        return [replace(problem, file=str(self.folder / problem.file)) for problem in problems]
 
     @property
     def catalog_file(self) -> Path:
@@ -75,13 +93,17 @@ def load_business(name: str | Path) -> Business:
             problems.extend(error.problems)
             return None
 
-    if not _ID.fullmatch(id):
+    if not BUSINESS_ID.fullmatch(id):
         problems.append(Problem(str(folder), "", "a folder's name is its business id: use letters, digits, - and _"))
     settings, schema = parsed("business.toml", parse_settings), parsed("schema.json", parse_schema)
     answers = parsed("answers.md", lambda text, _: parse_answers(text)) if (folder / "answers.md").exists() else {}
     if problems or settings is None or schema is None or answers is None:
         raise FileError(problems)
-    return Business(id, folder, settings, schema, answers)
+    procedures = {file.stem: read_text(file) for file in sorted(folder.glob("procedures/[!.]*.md"))}
+    business = Business(id, folder, settings, schema, answers, procedures)
+    if problems := business.compiled(schema)[1] + business.placed(check_overrides(settings.templates)):
+        raise FileError(problems)
+    return business
 
 
 def parse_answers(text: str) -> dict[str, str]:

@@ -9,6 +9,7 @@ from sayso.catalog.view import View
 from sayso.schema.models import Outcome, Schema
 
 EVERY_SCOPE = "*"
+EXCEPT = "!"  # marks a scope that was taken from someone who holds every other
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +19,9 @@ class Actor:
     scopes: frozenset[str] = frozenset()
 
     def holds(self, scopes: Iterable[str]) -> bool:
-        return EVERY_SCOPE in self.scopes or self.scopes.issuperset(scopes)
+        if EVERY_SCOPE in self.scopes:
+            return not any(EXCEPT + scope in self.scopes for scope in scopes)
+        return self.scopes.issuperset(scopes)
 
     def is_audience_of(self, outcome: Outcome) -> bool:
         return outcome.audience in (None, self.kind)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable
 from hashlib import blake2b
 from sys import intern
-from typing import Any, Literal
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select
 
@@ -100,9 +100,9 @@ def file_digests(connection: Connection, business: str) -> tuple[str | None, str
     return (row[0], row[1]) if row else (None, None)
 
 
-def note_digest(connection: Connection, business: str, file: Literal["catalog", "schema"], digest: str) -> None:
+def note_digests(connection: Connection, business: str, catalog: str, schema: str) -> None:
     _lock(connection, business)
-    _set(connection, business, **{f"{file}_digest": digest})
+    _set(connection, business, catalog_digest=catalog, schema_digest=schema)
 
 
 def total_sequence(connection: Connection) -> int:

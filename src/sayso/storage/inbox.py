@@ -12,6 +12,8 @@ from sayso.catalog.events import Ref
 from sayso.operations.actor import Actor
 from sayso.storage.tables import concerns_of, inbox, whose
 
+Which = ColumnElement[bool]
+
 
 @dataclass(frozen=True, slots=True)
 class Item:
@@ -56,27 +58,32 @@ def get_item(connection: Connection, business: str, id: int) -> Item | None:
     return _item(row) if row else None
 
 
-def take_items(connection: Connection, business: str, which: ColumnElement[bool], by: str | None) -> None:
+def any_open(connection: Connection, business: str, which: Which) -> bool:
+    waiting = select(inbox.c.id).where(inbox.c.business == business, inbox.c.closed_at.is_(None), which)
+    return connection.scalar(waiting.limit(1)) is not None
+
+
+def take_items(connection: Connection, business: str, which: Which, by: str | None) -> None:
     _change(connection, business, which, taken_by=by)
 
 
-def close_items(connection: Connection, business: str, which: ColumnElement[bool], by: str | None) -> None:
+def close_items(connection: Connection, business: str, which: Which, by: str | None) -> None:
     _change(connection, business, which, closed_at=time.time(), closed_by=by)
 
 
-def numbered(id: int) -> ColumnElement[bool]:
+def numbered(id: int) -> Which:
     return inbox.c.id == id
 
 
-def about_write(id: str) -> ColumnElement[bool]:
+def about_write(id: str) -> Which:
     return inbox.c.write == id
 
 
-def in_conversation(id: str, *kinds: str) -> ColumnElement[bool]:
+def in_conversation(id: str, *kinds: str) -> Which:
     return (inbox.c.conversation == id) & inbox.c.kind.in_(kinds) if kinds else inbox.c.conversation == id
 
 
-def _change(connection: Connection, business: str, which: ColumnElement[bool], **values: object) -> None:
+def _change(connection: Connection, business: str, which: Which, **values: object) -> None:
     connection.execute(inbox.update().where(inbox.c.business == business, inbox.c.closed_at.is_(None), which), values)
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from sayso.catalog.events import Ref
 from sayso.operations.actor import Actor
@@ -37,3 +37,11 @@ def withdraw_outbound(connection: Connection, business: str, topic: str) -> None
     """Drop what has not been sent yet on this topic."""
     waiting = (outbox.c.business == business) & (outbox.c.topic == topic) & (outbox.c.status == "waiting")
     connection.execute(outbox.update().where(waiting), {"status": "withdrawn", "due_at": None})
+
+
+def last_sent(connection: Connection, business: str, conversation: str) -> tuple[str | None, float] | None:
+    """The topic of the latest message that was handed to this person's channel, and when that was."""
+    sent = (outbox.c.business == business) & (outbox.c.conversation == conversation) & outbox.c.sent_at.is_not(None)
+    latest = select(outbox.c.topic, outbox.c.sent_at).where(sent).order_by(outbox.c.sent_at.desc(), outbox.c.id.desc())
+    row = connection.execute(latest.limit(1)).first()
+    return (row.topic, row.sent_at) if row else None

@@ -78,11 +78,11 @@ users = Table(
     metadata,
     key("business"),
     key("name"),
-    required("token_hash"),
     required("scopes"),
     required("created_at", Double),
-    Index("users_token", "token_hash", unique=True),
 )
+
+tokens = Table("tokens", metadata, key("hash"), required("business"), required("name"))
 
 conversations = Table(
     "conversations",
@@ -171,6 +171,7 @@ outbox = Table(
     Column("sent_at", Double),
     *personal_columns(),
     partial_index("outbox_due", "due_at", where="due_at IS NOT NULL"),
+    Index("outbox_sent", "business", "conversation", "sent_at"),
     partial_index("outbox_topic", "business", "topic", where="topic IS NOT NULL"),
     sqlite_autoincrement=True,
 )

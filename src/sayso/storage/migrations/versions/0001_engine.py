@@ -96,6 +96,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("outbox_due", "outbox", ["due_at"], **_where("due_at IS NOT NULL"))
+    op.create_index("outbox_sent", "outbox", ["business", "conversation", "sent_at"])
     op.create_index("outbox_topic", "outbox", ["business", "topic"], **_where("topic IS NOT NULL"))
     op.create_table(
         "schemas",
@@ -124,12 +125,11 @@ def upgrade() -> None:
         "users",
         required("business"),
         required("name"),
-        required("token_hash"),
         required("scopes"),
         required("created_at", sa.Double),
         sa.PrimaryKeyConstraint("business", "name"),
     )
-    op.create_index("users_token", "users", ["token_hash"], unique=True)
+    op.create_table("tokens", required("hash"), required("business"), required("name"), sa.PrimaryKeyConstraint("hash"))
     op.create_table(
         "writes",
         required("id"),

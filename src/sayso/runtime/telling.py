@@ -1,0 +1,71 @@
+"""Changing a conversation, or saying something in it, outside a turn."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy import Connection
+
+from sayso.catalog.events import Ref
+from sayso.operations.actor import Actor
+from sayso.runtime.messages import OUTBOX_CHANNELS, Reply
+from sayso.runtime.standing import Standing
+from sayso.runtime.tenant import Tenant
+from sayso.storage import conversations
+from sayso.storage.outbox import add_outbound
+from sayso.storage.tables import whose
+
+
+class Held:
+    """A conversation, locked until the transaction ends. Lock it before any write or inbox item of its own."""
+
+    def __init__(self, connection: Connection, tenant: Tenant, id: str, row: Any) -> None:
+        self._connection, self._tenant, self.id = connection, tenant, id
+        self._version, self.channel = row.version, row.channel
+        self.actor = Actor(row.actor_kind, row.actor_id)
+        self.standing = Standing.model_validate_json(row.standing)
+
+    def save(self) -> None:
+        """A turn that is under way finds the version changed, and starts again."""
+        values = {"standing": self.standing.stored(), "updated_at": self._tenant.clock.now()}
+        conversations.save(self._connection, self._tenant.id, self.id, self._version, values)
+        self._version += 1
+
+    def tell(
+        self,
+        reply: Reply,
+        *,
+        author: str | None = None,
+        concerns: Iterable[Ref] = (),
+        trace: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Put a message in the transcript and, where the channel needs it, in the outbox."""
+        concerns = list(concerns)
+        self.standing.cover_summary()
+        self.save()
+        where = {"business": self._tenant.id, "conversation": self.id, "number": self._version}
+        what = {"author": author, "reply": to_json(reply).decode(), "trace": to_json(trace or {}).decode()}
+        row = where | what | whose(self.actor, concerns) | {"at": self._tenant.clock.now()}
+        conversations.append_turn(self._connection, row)
+        if self.channel in OUTBOX_CHANNELS:
+            post(self._connection, self._tenant.id, self.id, self.actor, reply, None, concerns)
+
+
+def hold(connection: Connection, tenant: Tenant, conversation: str | None) -> Held | None:
+    row = conversations.find(connection, tenant.id, conversation, locking=True) if conversation else None
+    return Held(connection, tenant, conversation, row) if row and conversation else None
+
+
+def post(
+    connection: Connection,
+    business: str,
+    conversation: str,
+    actor: Actor,
+    reply: Reply,
+    topic: str | None,
+    concerns: Iterable[Ref],
+) -> None:
+    channel, _, to = conversation.partition(":")
+    add_outbound(
+        connection, business, channel, to, reply, actor, conversation=conversation, topic=topic, concerns=concerns
+    )

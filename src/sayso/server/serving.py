@@ -1,0 +1,88 @@
+"""Runs the application, in this process or in several."""
+
+import asyncio
+import gc
+import logging
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI
+
+from sayso.business.folder import load_business
+from sayso.errors import SaysoError
+from sayso.runtime.engine import Engine
+from sayso.server.app import create_app
+from sayso.server.environment import Environment
+
+GRACE_S = 30
+
+
+def build_app(folders: Sequence[str], data: Path) -> FastAPI:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    environment = Environment()
+    businesses = [load_business(folder) for folder in folders]
+    redis_url = environment.redis_url.get_secret_value() if environment.redis_url else None
+    engine = Engine(businesses, environment.open_database(data), redis_url=redis_url)
+    app = create_app(engine, environment.operator_key(data))
+    gc.freeze()  # all that is loaded by now is here to stay, so the collector need not look at it again
+    return app
+
+
+def serve(
+    folders: Sequence[str], data: Path, host: str, port: int, workers: int, ready: Callable[[Engine, str], None]
+) -> None:
+    """`ready` is given the engine and the server's address, just before it serves."""
+    with closing(_bind(host, port)) as listener, suppress(KeyboardInterrupt):
+        app = build_app(folders, data)
+        engine: Engine = app.state.engine
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        config = partial(
+            uvicorn.Config,
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=GRACE_S,
+        )
+        if workers == 1:
+            server = uvicorn.Server(config(app, lifespan="off"))
+            with asyncio.Runner(loop_factory=server.config.get_loop_factory()) as runner, closing(engine.database):
+                runner.run(_run(app, server, listener, partial(ready, engine, address)))
+            return
+        # The files are checked and taken in once, here. Each worker then loads what is stored.
+        ready(engine, address)
+        engine.database.close()
+        del app, engine
+        gc.unfreeze()
+        gc.collect()
+        from uvicorn.supervisors import Multiprocess
+
+        shared = config(
+            partial(build_app, folders, data), factory=True, workers=workers, timeout_worker_healthcheck=120
+        )
+        Multiprocess(shared, sockets=[listener]).run()
+
+
+async def _run(app: FastAPI, server: uvicorn.Server, listener: socket.socket, ready: Callable[[], None]) -> None:
+    """The lifespan runs outside uvicorn, which would show a mistake in a business's files as a traceback."""
+    with server.capture_signals():
+        async with app.router.lifespan_context(app):
+            ready()
+            await server.serve([listener])
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    """Bound at once, so that a port in use is reported before a long load; it listens only when ready."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        raise SaysoError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port or --host."
+        ) from None
+    return listener

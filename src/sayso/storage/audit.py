@@ -1,0 +1,31 @@
+"""Who wrote what, and who was shown which scoped entities."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import Connection
+
+from sayso.catalog.events import Ref
+from sayso.operations.actor import Actor
+from sayso.storage.tables import audit, whose
+
+_ADD = audit.insert()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    action: Literal["write", "settle", "read", "shown"]
+    outcome: str | None = None
+    status: str | None = None
+    write: str | None = None
+    concerns: Iterable[Ref] = ()
+
+
+def record(
+    connection: Connection, business: str, actor: Actor, conversation: str | None, at: float, entries: Sequence[Entry]
+) -> None:
+    shared = {"business": business, "at": at, "conversation": conversation}
+    for entry in entries:
+        row = {"action": entry.action, "outcome": entry.outcome, "status": entry.status, "write": entry.write}
+        connection.execute(_ADD, shared | row | whose(actor, entry.concerns))

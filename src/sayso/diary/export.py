@@ -4,12 +4,24 @@ import csv
 import io
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from sayso.catalog.view import View
 from sayso.diary.bookings import CANCELLED, Booking
+from sayso.operations.actor import Actor
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def shown_to(view: View, booking: Booking) -> Booking:
+    """Whoever may not see the record that a booking is for learns only that the time is taken."""
+    choices = {dimension: id for dimension, id in booking.choices.items() if view.sees(dimension)}
+    if booking.subject and not view.sees(booking.subject[0]):
+        nobody = Actor(booking.made_by.kind, "")
+        return replace(booking, choices=choices, name="", customer=None, subject=None, made_by=nobody, parameters={})
+    parameters = {key: value for key, value in booking.parameters.items() if view.sees(key)}
+    return replace(booking, choices=choices, parameters=parameters) if view.hidden else booking
 
 
 def as_csv(bookings: Sequence[Booking], view: View) -> str:

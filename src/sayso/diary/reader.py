@@ -126,10 +126,10 @@ class DiaryReader:
             for row in self.connection.execute(made.order_by(changes.c.id))
         ]
 
-    def stranded(self) -> list[tuple[Booking, str]]:
+    def stranded(self, choices: Choices | None = None) -> list[tuple[Booking, str]]:
         """Coming bookings that the catalog no longer allows, each with why: `not_offered` or `closed`."""
         found = []
-        for booking in self.find(self.now):
+        for booking in self.find(self.now, choices=choices):
             span = int(booking.start.timestamp()), int(booking.end.timestamp())
             try:
                 options = self.offering.options(booking.choices)

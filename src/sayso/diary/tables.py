@@ -67,7 +67,7 @@ feeds = Table(
     metadata,
     key("token_hash"),
     required("business"),
-    required("owner"),  # a staff user's name, or "" for the operator
+    required("owner"),  # the staff user whose scopes it has
     required("choices"),
     required("created_at", Double),
 )

@@ -104,6 +104,10 @@ class Offering:
         seats = min(_each("seats", everything), default=None)
         return Terms(choices, _hours(everything), minutes, buffer, seats, resources)
 
+    def assume(self, relation: str | None, members: Members, fields: Fields) -> None:
+        """Answer as if an entity or a relation had these fields, to see what a change would do."""
+        self._parsed[relation, members] = diary_fields(fields)
+
     def _resource(self, ref: Ref, own: Mapping[Ref, Fields], among: Sequence[tuple[Members, Fields]]) -> Resource:
         capacity = own[ref].get("capacity")
         others = [((other,), fields) for other, fields in own.items() if other[0] not in self.rules.resources]

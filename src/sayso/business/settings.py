@@ -4,7 +4,7 @@ import os
 import tomllib
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from babel import Locale, UnknownLocaleError
@@ -37,6 +37,13 @@ class Language(Table):
     min_confidence: float = Field(0.7, ge=0, le=1)
 
 
+class Model(Table):
+    reads: Literal["unsure", "always", "never"] = "unsure"
+    timeout_s: float = Field(5, gt=0, le=120)
+    scoped_speakers: bool = False
+    """Whether those who can see a dimension with scopes reach a model at all."""
+
+
 class Investigation(Table):
     calls: int = Field(6, gt=0, le=50)
     questions: int = Field(1, ge=0, le=5)
@@ -58,6 +65,7 @@ class Settings(Table):
     inbox: Inbox = Inbox()
     urgent: Urgent = Urgent()
     language: Language = Language()
+    model: Model = Model()
     investigation: Investigation = Investigation()
     templates: dict[str, str] = Field(default_factory=dict)
     roles: dict[str, frozenset[str]] = Field(default_factory=dict)

@@ -28,7 +28,7 @@ def chat(
 
     with ExitStack() as stack, suppress(EOFError, KeyboardInterrupt):
         database = stack.enter_context(closing(Environment().open_database(data))) if data else None
-        harness = stack.enter_context(Harness(folder, database=database))
+        harness = stack.enter_context(Harness(folder, database=database, understanding=Environment().understanding()))
         actor = Actor("staff", "(terminal)", frozenset(scopes)) if scopes else Actor("customer", "(terminal)")
         typer.secho(f"{harness.business.settings.name}. Type a message, or #1 for an option. Ctrl-D leaves.", dim=True)
         _converse(harness.chat(actor))

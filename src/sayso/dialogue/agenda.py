@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
 from sayso.catalog.entity import Entity
-from sayso.dialogue.acts import NextAction, Say
-from sayso.dialogue.state import INHERITED, Choice, Finding, Request, Wish
-from sayso.dialogue.turn import Offer, Turn, signal
+from sayso.dialogue.state import HANDED_ON, INHERITED, Finding, Request, Wish
+from sayso.dialogue.turn import Turn, signal
 from sayso.operations.result import Result
 from sayso.schema.models import Outcome, Procedure
 
@@ -83,9 +82,7 @@ def finish(turn: Turn, request: Request, chosen: Mapping[str, tuple[Entity, ...]
     outcome = turn.scene.schema.outcome[request.outcome]
     facts |= {dimension: [] for dimension in outcome.produces if dimension not in facts}
     # A time that was taken is spent.
-    lasting = {
-        key: e for key, e in chosen.items() if (e[0].name or "start" not in e[0].fields) and key not in request.fixed
-    }
+    lasting = {key: e for key, e in chosen.items() if not e[0].is_free_time and key not in request.fixed}
     facts = {e[0].type: list(e) for e in lasting.values()} | facts
     request.wishes |= {key: Wish(ids=[entity.id for entity in settled]) for key, settled in lasting.items()}
     for later in (other for other in state.agenda if other.batch == request.batch):
@@ -121,7 +118,7 @@ def inherit(turn: Turn, request: Request, facts: Mapping[str, list[Entity]], sou
             continue
         request.wishes[key] = Wish(ids=[entity.id for entity in entities])
         if key in form.plan.reads and not turn.scene.view.get(dimension, entities[0].id):
-            request.found[key] = Finding(basis="", at=turn.scene.now, entities=entities, chosen=True)
+            request.found[key] = Finding(basis=HANDED_ON, at=turn.scene.now, entities=entities, chosen=True)
     was_read = not schema.outcome[source.outcome].write_operation or isinstance(
         schema.outcome[source.outcome], Procedure
     )
@@ -142,32 +139,11 @@ def stop(turn: Turn, request: Request) -> None:
             turn.offer(signal("resume", "option_resume"))
 
 
-def deny(turn: Turn, request: Request) -> None:
+def deny(turn: Turn, request: Request, already_recorded: bool = False) -> None:
     """It shows nothing that was asked about, and suggests no way round."""
     state = turn.state
-    turn.move.refused.append(Result(request.outcome, "denied", error_code="not_permitted"))
+    if not already_recorded:
+        turn.move.refused.append(Result(request.outcome, "denied", error_code="not_permitted"))
     turn.move.entities, turn.move.missing = {}, []
     turn.say("denied")
     state.agenda, state.last = [other for other in state.agenda if other.batch != request.batch], None
-
-
-def menu(turn: Turn) -> list[Outcome]:
-    """What this speaker can ask for, less the reads that are only steps on the way."""
-    scene = turn.scene
-    permitted = [
-        outcome
-        for outcome in (*scene.schema.outcomes, *scene.schema.procedures)
-        if scene.actor.may(outcome, scene.schema)
-    ]
-    plans = [scene.lexicon.form(outcome.id, scene.actor).plan for outcome in permitted]
-    return sorted(
-        (plan.outcome for plan in plans if not (plan.product and plan.sequel)),
-        key=lambda o: o.type in ("list", "change", "cancel", "lead"),
-    )
-
-
-def offer_outcomes(turn: Turn, action: NextAction, outcomes: Sequence[Outcome], extras: Sequence[Offer] = ()) -> None:
-    turn.ask(action).takes_yes = len(outcomes) == 1
-    turn.offer_list(
-        outcomes, lambda o: Offer(Choice(action="start", value=o.id), Say("verbatim", {"text": o.title}), o.id), extras
-    )

@@ -5,28 +5,21 @@ from collections.abc import Set
 from sayso.catalog.entity import Entity
 from sayso.catalog.index import values_of
 from sayso.catalog.narrowing import narrow
-from sayso.dialogue import agenda
+from sayso.dialogue.menu import introduce
 from sayso.dialogue.portraits import portrait, shown
 from sayso.dialogue.resolving import named
-from sayso.dialogue.turn import PERSON, Turn
+from sayso.dialogue.turn import Turn
 from sayso.language.reading import Inquire
 
 MOST_DESCRIBED, MOST_LISTED = 6, 15
 
 
 def answer(turn: Turn, question: Inquire) -> None:
-    view = turn.scene.view
-    mentioned = {
-        name.key: ids for name in question.names if (ids := named(view.names(name.key), name.words, careful=False)[0])
-    }
-    for dimension, ids in mentioned.items():
-        if len(ids) == 1 and not view.schema.dimension[dimension].scopes:
-            turn.state.recent[dimension] = next(iter(ids))
-    turn.state.topic = {
-        dimension: next(iter(ids))
-        for dimension, ids in mentioned.items()
-        if len(ids) == 1 and not view.schema.dimension[dimension].scopes
-    }
+    view, state = turn.scene.view, turn.state
+    found = {name.key: named(view.names(name.key), name.words, careful=False)[0] for name in question.names}
+    mentioned = {dimension: ids for dimension, ids in found.items() if ids}
+    state.topic = {d: min(ids) for d, ids in mentioned.items() if len(ids) == 1 and not view.schema.dimension[d].scopes}
+    state.recent |= state.topic
     specific = bool(mentioned) or not question.heading
     turn.progressed = (
         (specific and _tell_fields(turn, question, mentioned))
@@ -34,12 +27,15 @@ def answer(turn: Turn, question: Inquire) -> None:
         or _tell_links(turn, question, mentioned)
     )
     if not turn.progressed:
-        turn.move.understood = False
-        turn.say("dont_know")
-        if not turn.request and not turn.move.acts[:-1]:
-            outcomes = agenda.menu(turn)
-            turn.say("can_do", titles=[outcome.title for outcome in outcomes[:4]]) if outcomes else None
-            agenda.offer_outcomes(turn, "none", outcomes, [PERSON])
+        _admit_ignorance(turn)
+
+
+def _admit_ignorance(turn: Turn) -> None:
+    idle = not turn.request and not turn.move.acts
+    turn.move.understood = False
+    turn.say("dont_know" if turn.scene.actor.kind == "customer" else "dont_know_for_staff")
+    if idle:
+        introduce(turn, "help", "none", with_person=True)
 
 
 def _tell_written_answer(turn: Turn, question: Inquire) -> bool:

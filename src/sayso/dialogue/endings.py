@@ -31,13 +31,13 @@ def _asks_for_more(turn: Turn, request: Request, event: Written) -> bool:
     keys = [key for key in missing if key in turn.form(request).plan.outcome.field]
     for key in keys:
         request.forget(key)
-    request.wanted = list(dict.fromkeys([*request.wanted, *keys]))
+    request.want(*keys)
     return bool(keys)
 
 
 def _lost_its_time(turn: Turn, request: Request, event: Written) -> bool:
     """All else that was said stands, and other times are offered. None is taken without being chosen."""
-    times = [key for key, found in event.proposal.entities.items() if "start" in found[0].fields and not found[0].name]
+    times = [key for key, found in event.proposal.entities.items() if found[0].is_free_time]
     if event.result.status != "conflict" or not times or times[-1] not in turn.form(request).plan.reads:
         return False
     wish = request.wish(times[-1])

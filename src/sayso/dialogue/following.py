@@ -6,9 +6,9 @@ from typing import assert_never
 from sayso.catalog.entity import Entity
 from sayso.dialogue import agenda
 from sayso.dialogue.events import Steps
+from sayso.dialogue.gathering import begin, gather
 from sayso.dialogue.listening import reread
-from sayso.dialogue.pursuing import begin, gather
-from sayso.dialogue.resolving import Pursuit, links_of
+from sayso.dialogue.pursuit import Pursuit, links_of
 from sayso.dialogue.state import Request
 from sayso.dialogue.turn import Turn
 from sayso.dialogue.wishing import give

@@ -6,10 +6,11 @@ from typing import assert_never
 from sayso.dialogue import agenda, wishing
 from sayso.dialogue.acts import Say
 from sayso.dialogue.answering import answer
+from sayso.dialogue.gathering import begin
 from sayso.dialogue.listening import reread
-from sayso.dialogue.pursuing import begin
+from sayso.dialogue.menu import introduce, offer_outcomes
 from sayso.dialogue.state import Choice, Request, Wish
-from sayso.dialogue.turn import PERSON, Offer, Turn
+from sayso.dialogue.turn import Offer, Turn
 from sayso.language.english import is_english
 from sayso.language.reading import (
     Anyone,
@@ -29,7 +30,7 @@ from sayso.language.reading import (
 )
 from sayso.schema.models import Procedure
 
-MOST_HINTS, MOST_NAMED, LONGEST_KEPT = 12, 4, 500
+MOST_HINTS, LONGEST_KEPT = 12, 500
 
 
 def hear(turn: Turn, reading: Reading) -> None:
@@ -132,27 +133,20 @@ def _rule_out(turn: Turn, request: Request, key: str, words: str) -> None:
 
 
 def _same(turn: Turn, request: Request, key: str | None) -> None:
-    form, last = turn.form(request), turn.state.last
-    for blank in form.blanks:
-        held = request.wishes.get(blank.key)
-        if key not in (None, blank.key) or blank.role != "needed" or blank.key in request.values:
+    state = turn.state
+    for blank in turn.form(request).blanks:
+        held = request.wishes.get(blank.key) or Wish()
+        if key not in (None, blank.key) or blank.role != "needed" or blank.key in request.values or held.names_one:
             continue
-        if (
-            blank.timed
-            and last
-            and key
-            and (earlier := last.wishes.get(blank.key))
-            and earlier.when
-            and not (held and held.when and held.when.has_hour)
-        ):
-            request.wish(blank.key).when = (
-                earlier.when.without_days().updated(held.when) if held and held.when else earlier.when.without_days()
-            )
-        elif blank.field.target and not blank.timed and not (held and (held.names_one or held.traits)):
-            if id := turn.state.recent.get(blank.field.target):
-                request.wishes[blank.key] = Wish(ids=[id], turn=turn.state.turn)
-        elif last and blank.key in last.values:
-            request.values[blank.key] = last.values[blank.key]
+        earlier = state.last.wishes.get(blank.key) if state.last else None
+        if key and earlier and earlier.when:
+            # With a new day it means the same hour, and with a new hour the same day.
+            held.when = earlier.when.updated(held.when) if held.when else earlier.when.without_days()
+            request.wishes[blank.key] = held
+        elif not blank.timed and not held.traits and (id := state.recent.get(blank.field.target or "")):
+            request.wishes[blank.key] = Wish(ids=[id], turn=state.turn)
+        elif state.last and blank.key in state.last.values:
+            request.values[blank.key] = state.last.values[blank.key]
 
 
 def _ask_which_is_meant(turn: Turn, request: Request, command: Confused) -> None:
@@ -195,12 +189,12 @@ def control(turn: Turn, signal: Signal) -> None:
         case "more":
             turn.turns_page = True
             if not request:
-                _introduce(turn, "help")
+                introduce(turn, "help")
         case "resume":
             if not request:
                 state.agenda, state.parked = state.parked, []
             if not state.agenda:
-                _introduce(turn, "help")
+                introduce(turn, "help")
         case "person" | "urgent":
             turn.move.handoff = "handoff" if signal == "person" else "urgent"
         case "thanks":
@@ -212,7 +206,7 @@ def control(turn: Turn, signal: Signal) -> None:
             turn.say("greet_again", title=turn.form(request).plan.outcome.title)
         case "greet" | "help" | "repeat":
             if signal == "help" or not request:
-                _introduce(turn, "greet" if signal == "greet" else "help")
+                introduce(turn, "greet" if signal == "greet" else "help")
         case _:
             assert_never(signal)
 
@@ -249,24 +243,12 @@ def _drop(turn: Turn, everything: bool) -> None:
         agenda.stop(turn, request)
 
 
-def _introduce(turn: Turn, template: str, lost: bool = False) -> None:
-    outcomes = agenda.menu(turn)
-    turn.say(template if outcomes else "nothing_permitted", titles=[outcome.title for outcome in outcomes[:MOST_NAMED]])
-    if not turn.request:
-        agenda.offer_outcomes(
-            turn,
-            "clarify" if lost else "none",
-            outcomes,
-            [PERSON] if lost and turn.scene.actor.kind == "customer" else [],
-        )
-
-
 def _not_understood(turn: Turn) -> None:
     turn.move.understood = False
     if turn.request:
         turn.say("unclear_at_summary" if turn.asked and turn.asked.confirming else "unclear")
     else:
-        _introduce(turn, "declined", lost=True)
+        introduce(turn, "declined", "clarify", with_person=True)
 
 
 def _clarify(turn: Turn, ids: Sequence[str], text: str) -> None:
@@ -277,6 +259,6 @@ def _clarify(turn: Turn, ids: Sequence[str], text: str) -> None:
     if not outcomes:
         return _not_understood(turn)
     turn.say("unsure_one" if len(outcomes) == 1 else "unsure", titles=[outcome.title for outcome in outcomes])
-    agenda.offer_outcomes(turn, "clarify", outcomes)
+    offer_outcomes(turn, "clarify", outcomes)
     if turn.state.question:
         turn.state.question.unsure_of = text[:LONGEST_KEPT]

@@ -9,9 +9,9 @@ from sayso.catalog.events import canonical
 from sayso.dialogue import agenda
 from sayso.dialogue.acts import Report
 from sayso.dialogue.events import Prefer, Read, Steps
+from sayso.dialogue.gathering import begin, gather
 from sayso.dialogue.portraits import portrait
-from sayso.dialogue.pursuing import begin, gather
-from sayso.dialogue.resolving import Pursuit, links_of
+from sayso.dialogue.pursuit import Pursuit, links_of
 from sayso.dialogue.state import Request
 from sayso.dialogue.turn import Turn
 from sayso.language.english import terms

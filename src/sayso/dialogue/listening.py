@@ -9,7 +9,7 @@ from sayso.dialogue.state import Question, State
 from sayso.dialogue.turn import Turn
 from sayso.language.consent import judge
 from sayso.language.context import Context
-from sayso.language.controls import judge_with_verb
+from sayso.language.controls import judge_summary
 from sayso.language.interpreter import interpret
 from sayso.language.reading import Give, Inquire, Reading, RuleOut, Start, Unsure
 
@@ -39,15 +39,15 @@ def context_of(state: State, scene: Scene) -> Context:
     )
 
 
-def listen(text: str, state: State, scene: Scene) -> Reading:
-    return interpret(text, context_of(state, scene))
 
 
 def consent_to(text: str, state: State, scene: Scene) -> Verdict:
     """A question after a yes spoils it if it names a value or asks for something else to be done."""
-    consent = judge(text, scene.lexicon.yes_words, scene.lexicon.no_words)
-    if consent.answer is None and state.agenda and (outcome := scene.schema.outcome.get(state.agenda[0].outcome)):
-        consent = judge_with_verb(text, outcome)
+    outcome = scene.schema.outcome.get(state.agenda[0].outcome) if state.agenda else None
+    lexicon = scene.lexicon
+    consent = (
+        judge_summary(text, outcome, lexicon) if outcome else judge(text, lexicon.yes_words, lexicon.no_words, None)
+    )
     if consent.answer != "yes" or not consent.question:
         return Verdict(consent.answer)
     context = context_of(state, scene)

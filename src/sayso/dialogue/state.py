@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 from sayso.catalog.entity import Entity
 from sayso.language.when import When
 
-INHERITED = -1
+INHERITED = -1  # the turn of a wish that came from another request
+HANDED_ON = ""  # the basis of an entity that came from another request, and so needs no read
 
 
 class Wish(BaseModel):
@@ -74,6 +75,9 @@ class Request(BaseModel):
 
     def wish(self, key: str) -> Wish:
         return self.wishes.setdefault(key, Wish())
+
+    def want(self, *keys: str) -> None:
+        self.wanted = list(dict.fromkeys([*self.wanted, *keys]))
 
     def forget(self, key: str) -> None:
         for held in (self.values, self.wishes, self.found):

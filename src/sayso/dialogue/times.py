@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
+from itertools import pairwise
 
 from sayso.catalog.entity import Entity
-from sayso.dialogue.acts import Portrait, Say, Value
+from sayso.dialogue.acts import Say, Value
 from sayso.dialogue.asking import day_offer
 from sayso.dialogue.portraits import portrait
-from sayso.dialogue.resolving import Pursuit
+from sayso.dialogue.pursuit import Pursuit, links_of
 from sayso.dialogue.state import Choice
 from sayso.dialogue.turn import MOST_OPTIONS, PERSON, Offer
 from sayso.language.when import When
@@ -39,45 +40,36 @@ def admitted(times: list[Timed], when: When | None) -> list[Timed]:
 
 
 def ask_for_time(pursuit: Pursuit, key: str, times: list[Timed]) -> None:
-    turn = pursuit.turn
+    turn, first = pursuit.turn, times[0][1]
     days = list(dict.fromkeys(start.date() for start, _ in times))
+    day, crowded = Value("date", days[0].isoformat()), len(times) > MOST_OPTIONS
     turn.move.reasons.append({"key": key, "candidates": len(times), "days": len(days)})
-    whose = [
-        portrait(found[0], turn.scene)
-        for other, found in pursuit.chosen.items()
-        if other in pursuit.plan.reads[key].field and pursuit.wish(other).turn == turn.state.turn
-    ]
-    if len(times) > MOST_OPTIONS and len(days) > 1:
-        turn.say("ask_day")
+    if crowded and len(days) > 1:
+        turn.say("ask_day" if first.is_free_time else "ask_what_day_is_it")
         turn.ask("select_candidate", key, f"{key}.start")
         turn.offer_list(days, lambda day: day_offer(key, day))
-    elif len(times) > MOST_OPTIONS and (windows := _windows(times)):
-        turn.say("ask_hour", day=Value("date", days[0].isoformat()))
+    elif crowded and first.is_free_time and (windows := _windows(times)):
+        turn.say("ask_hour", day=day)
         turn.ask("select_candidate", key, f"{key}.start")
         turn.offer_list(windows, lambda window: _window_offer(key, window))
-    elif times[0][1].name:
-        label = turn.scene.schema.dimension[pursuit.dimension(key)].title
-        turn.say("only_one" if len(times) == 1 else "ask_which", label=label, one=portrait(times[0][1], turn.scene))
-        _offer_times(pursuit, key, times)
-    else:
-        day = Value("date", days[0].isoformat())
-        turn.say(
-            "one_time" if len(times) == 1 else "ask_time_on" if len(days) == 1 else "ask_time",
-            day=day,
-            one=portrait(times[0][1], turn.scene),
-            whose=whose,
-        )
+    elif first.is_free_time:
+        template = "one_time" if len(times) == 1 else "ask_time_on" if len(days) == 1 else "ask_time"
+        turn.say(template, day=day, one=portrait(first, turn.scene))
         _offer_times(pursuit, key, times, day_was_said=len(days) == 1)
+    else:
+        turn.say(
+            "only_one" if len(times) == 1 else "ask_which_is_meant",
+            label=pursuit.label(key),
+            one=portrait(first, turn.scene),
+        )
+        _offer_times(pursuit, key, times)
 
 
 def _windows(times: list[Timed]) -> list[tuple[datetime, datetime]]:
     """The fewest parts of the day that each hold a page of times at most, if the times span several."""
     midnight = datetime.combine(times[0][0].date(), time(), times[0][0].tzinfo)
     for edges in _PARTS_OF_DAY:
-        parts = [
-            [start for start, _ in times if low <= start.hour < high]
-            for low, high in zip(edges, edges[1:], strict=False)
-        ]
+        parts = [[start for start, _ in times if low <= start.hour < high] for low, high in pairwise(edges)]
         if all(len(part) <= MOST_OPTIONS for part in parts):
             break
     filled = [part for part in parts if part]
@@ -101,18 +93,20 @@ def _offer_times(
 
     def offer(timed: Timed) -> Offer:
         start, entity = timed
-        label: Value | Portrait = Value("time", f"{start:%H:%M}") if day_was_said else portrait(entity, turn.scene)
-        # With "anyone", whose time it is matters.
-        links = [
-            turn.scene.view.get(pursuit.dimension(k), str(entity.fields.get(pursuit.dimension(k))))
-            for k in pursuit.plan.reads[key].field
-            if pursuit.wish(k).anyone
-        ]
-        whose = next((portrait(link, turn.scene) for link in links if link), None)
-        return Offer(Choice(action="entity", key=key, value=entity.id, entity=entity), label, entity.id, whose)
+        label = Value("time", f"{start:%H:%M}") if day_was_said else portrait(entity, turn.scene)
+        choice = Choice(action="entity", key=key, value=entity.id, entity=entity)
+        return Offer(choice, label, entity.id, _whose(pursuit, entity))
 
     turn.ask("select_candidate", key).takes_yes = len(times) == 1
     turn.offer_list(times, offer, extras)
+
+
+def _whose(pursuit: Pursuit, entity: Entity) -> Value | None:
+    """Whom a free time is with, and where, as far as the person has not chosen that."""
+    view, chosen = pursuit.turn.scene.view, {found[0].type for found in pursuit.chosen.values()}
+    links = (view.get(kind, id) for kind, id in links_of(entity, view.schema).items() if kind not in chosen)
+    names = [link.name for link in links if link]
+    return Value("text", ", ".join(names)) if names and entity.is_free_time else None
 
 
 def offer_nearest(pursuit: Pursuit, key: str, times: list[Timed], others: Sequence[Offer]) -> None:
@@ -125,8 +119,8 @@ def offer_nearest(pursuit: Pursuit, key: str, times: list[Timed], others: Sequen
         turn.ask("select_candidate" if others or when.has_day else "none", key)
         turn.offer(*others, PERSON)
         return
-    if times[0][1].name:
-        turn.say("none_then", label=turn.scene.schema.dimension[pursuit.dimension(key)].title)
+    if not times[0][1].is_free_time:
+        turn.say("none_then", label=pursuit.dimension(key).title)
     else:
         if not wish.ask:
             turn.say("nothing_free_then")

@@ -1,22 +1,22 @@
 """Records in a request what the person said, or tapped, for one of its blanks."""
 
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
-from sayso.catalog.entity import Entity
-from sayso.catalog.index import values_of
 from sayso.dialogue.portraits import shown
 from sayso.dialogue.state import Choice, Finding, Request, Wish
 from sayso.dialogue.turn import Turn
 from sayso.language.blanks import Blank
 from sayso.language.reading import Give
 from sayso.language.values import Unfit, read_value
-from sayso.language.when import Calendar, When, find_whens, read_when
+from sayso.language.when import When, find_whens, read_when
 from sayso.matching.names import Match, stressed
 from sayso.schema.models import TEMPORAL, Field
 
-LONGEST_TRAIL, MOST_EXCLUDED = 12, 200
+LONGEST_TRAIL, MOST_EXCLUDED, MOST_DAYS = 12, 200, 370
+LONGEST_STAY = timedelta(days=31)
+Expecting = Literal["date", "time"]
 
 
 def touch(turn: Turn, request: Request, key: str) -> Wish:
@@ -69,36 +69,37 @@ def set_value(turn: Turn, request: Request, key: str, value: Any) -> None:
 
 def _refuse(turn: Turn, request: Request, field: Field, unfit: Unfit, words: str) -> None:
     request.forget(field.key)
-    request.declined, request.wanted = False, [*{*request.wanted, field.key}]
+    request.want(field.key)
+    request.declined = False
     limit = field.min if unfit.reason == "too_small" else field.max
     bound = str(field.max_length) if unfit.reason == "too_long" or limit is None else shown(field, limit)
     turn.say(unfit.reason, words=words[:60], label=field.title, limit=bound, values=list(unfit.candidates[:10]))
 
 
 def _read_when(turn: Turn, request: Request, blank: Blank, command: Give) -> When | None:
-    expecting: Literal["date", "time"] = "date" if blank.field.type == "date" else "time"
+    expecting: Expecting = "date" if blank.field.type == "date" else "time"
     calendar = turn.calendar(blank.field.looks_back)
     if command.end:
-        ends = [m.ends for m in find_whens(command.words, calendar, expecting) if m.ends]
-        return ends[0][command.end == "to"].when if ends else None
-    when = read_when(command.words, calendar, expecting) or read_when(
-        command.words, replace(calendar, backward=not calendar.backward), expecting
-    )
+        ranges = [mention.ends for mention in find_whens(command.words, calendar, expecting) if mention.ends]
+        return ranges[0][command.end == "to"].when if ranges else None
+    when = read_when(command.words, calendar, expecting)
+    when = when or read_when(command.words, turn.calendar(not calendar.backward), expecting)
     # "Until Wednesday" is the Wednesday after the start.
-    starts = [
-        request.wishes.get(b.key)
-        for b in turn.form(request).blanks
-        if b.direction == "from" and b.field.type == blank.field.type
-    ]
-    begun = starts[0].when.days if blank.direction == "to" and starts and starts[0] and starts[0].when else None
-    if when and when.days and begun and when.days[0] < begun[0] and "next" not in command.words.lower():
-        later = read_when(command.words, _on(calendar, begun[0]), expecting)
-        return later if later and later.days and (later.days[0] - begun[0]).days < 32 else when
+    begun = _start_day(turn, request, blank)
+    if when and when.days and begun and when.days[0] < begun and "next" not in command.words.lower():
+        later = read_when(
+            command.words, replace(calendar, now=datetime.combine(begun, calendar.now.timetz())), expecting
+        )
+        return later if later and later.days and later.days[0] - begun <= LONGEST_STAY else when
     return when
 
 
-def _on(calendar: Calendar, day: date) -> Calendar:
-    return replace(calendar, now=datetime.combine(day, calendar.now.timetz()))
+def _start_day(turn: Turn, request: Request, end: Blank) -> date | None:
+    for blank in turn.form(request).blanks if end.direction == "to" else ():
+        wish = request.wishes.get(blank.key)
+        if blank.direction == "from" and wish and wish.when and wish.when.days:
+            return wish.when.days[0]
+    return None
 
 
 def _give_name(turn: Turn, request: Request, blank: Blank, words: str) -> None:
@@ -125,34 +126,23 @@ def _give_name(turn: Turn, request: Request, blank: Blank, words: str) -> None:
 
 
 def _give_trait(turn: Turn, request: Request, blank: Blank, words: str) -> None:
-    key, field = blank.key.partition(".")[0], blank.field
-    owner = turn.form(request).blank(key)
-    dimension = str(owner.field.target) if owner else key
-    if field.type == "date":
-        whens = [
-            when for back in (False, True) if (when := read_when(words, turn.calendar(back), "date")) and when.has_day
-        ]
-        accepted: list[Any] = [day.isoformat() for when in whens for day in when.admitted_days()[:370]]
-    elif field.type == "text":
-        held = [
-            *turn.scene.view.holders(dimension, field.key),
-            *(v for e in _found(request, key) for v in values_of(e.fields, field.key)),
-        ]
-        accepted = (
-            [words.upper()]
-            if words.upper() in turn.scene.view.holders(dimension, field.key)
-            else [v for v in held if set(stressed(words)) <= set(stressed(str(v)))]
+    wish = touch(turn, request, blank.key.partition(".")[0])
+    wish.ids, wish.traits[blank.field.key] = [], _acceptable(turn, blank, words) or [words]
+
+
+def _acceptable(turn: Turn, trait: Blank, words: str) -> list[Any]:
+    """The values of a trait that the words allow."""
+    if trait.field.type == "date":
+        whens = (read_when(words, turn.calendar(backward), "date") for backward in (False, True))
+        return [day.isoformat() for when in whens if when for day in when.admitted_days()[:MOST_DAYS]]
+    if trait.field.type == "text":
+        held = turn.scene.view.holders(str(trait.owner), trait.field.key)
+        said = set(stressed(words))
+        return (
+            [words.upper()] if words.upper() in held else [v for v in held if said <= set(stressed(str(v)))][:MOST_DAYS]
         )
-    else:
-        value = read_value(words, field, turn.scene.lexicon, turn.scene.view)
-        accepted = list(value.candidates) if isinstance(value, Unfit) else [value]
-    wish = touch(turn, request, key)
-    wish.traits[field.key] = accepted or [words]
-    wish.ids = []
-
-
-def _found(request: Request, key: str) -> list[Entity]:
-    return request.found[key].entities if key in request.found else []
+    value = read_value(words, trait.field, turn.scene.lexicon, turn.scene.view)
+    return list(value.candidates) if isinstance(value, Unfit) else [value]
 
 
 def rule_out(turn: Turn, request: Request, key: str, ids: list[str]) -> None:
@@ -163,30 +153,17 @@ def rule_out(turn: Turn, request: Request, key: str, ids: list[str]) -> None:
     blank = turn.form(request).blank(key)
     if blank and not set(turn.scene.view.names(str(blank.field.target)).find(wish.words).ids) - set(wish.excluded):
         wish.words = ""
-    wish.anyone = wish.anyone or (not wish.names_one and _finds_times(turn, request, key))
-
-
-def _finds_times(turn: Turn, request: Request, key: str) -> bool:
-    plan = turn.form(request).plan
-    return any(key in read.field and plan.is_timed(product, turn.scene.schema) for product, read in plan.reads.items())
+    wish.anyone = wish.anyone or (not wish.names_one and turn.form(request).plan.leads_to_times(key, turn.scene.schema))
 
 
 def accept_any(turn: Turn, request: Request, key: str) -> None:
-    question = turn.asked
-    if (
-        question
-        and question.key == key
-        and question.asking
-        and "." in question.asking
-        and not question.asking.endswith(".start")
-    ):
-        owner, _, name = question.asking.partition(".")
-        request.wish(owner).skipped.append(name)
-        return
-    blank = turn.form(request).blank(key)
+    asked, blank = turn.asked, turn.form(request).blank(key)
+    owner, _, narrowing = (asked.asking or "").partition(".") if asked and asked.key == key else ("", "", "")
     if blank and blank.timed:
         wish = touch(turn, request, key)
         wish.when = replace(wish.when or When(), prefer="earliest")
+    elif narrowing:
+        request.wish(owner).skipped.append(narrowing)
     elif blank and blank.field.target:
         wish = touch(turn, request, key)
         wish.words, wish.ids, wish.anyone = "", [], True
@@ -197,7 +174,8 @@ def accept_any(turn: Turn, request: Request, key: str) -> None:
 
 def reopen(request: Request, key: str) -> None:
     request.forget(key)
-    request.declined, request.wanted = False, [*{*request.wanted, key}]
+    request.want(key)
+    request.declined = False
     request.wish(key).ask = True
 
 

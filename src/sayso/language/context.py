@@ -39,6 +39,11 @@ class Context:
         return self.lexicon.profiles(self.actor.kind)
 
     @property
+    def sees_the_books(self) -> bool:
+        """Whether the speaker can see a dimension that has scopes."""
+        return any(dimension.scopes and self.view.sees(dimension.id) for dimension in self.lexicon.schema.dimensions)
+
+    @property
     def asked(self) -> Blank | None:
         return self.form(self.outcome).blank(self.asking) if self.outcome and self.asking else None
 

@@ -4,13 +4,14 @@ from typing import cast
 
 from sayso.language.consent import Consent, judge
 from sayso.language.context import Context
-from sayso.language.english import BARE_CONTROLS, CLASSES, CONTROLS, senses
+from sayso.language.english import BARE_CONTROLS, CONTROLS, senses
+from sayso.language.lexicon import Lexicon
 from sayso.language.message import Message
 from sayso.language.reading import Control, Signal
 from sayso.matching.words import words
 from sayso.schema.models import Outcome
 
-MOST_OTHER_WORDS = 2
+MOST_OTHER_WORDS, MOST_CONSENT_WORDS = 2, 40
 _PADDING = frozenset({"please", "no", "oh", "just"})
 
 
@@ -30,17 +31,19 @@ def bare_control(message: Message, context: Context) -> Control | None:
     return Control(consent.answer) if consent.answer and not consent.question else None
 
 
-def judge_with_verb(text: str, outcome: Outcome) -> Consent:
-    """ "Yes, send it" agrees to the outcome that sends, and to no other."""
-    message, own = Message(text), words(outcome.title)[0]
-    kin = set(senses(own)) - {"#obtain", "#change", "#cancel"}
-    # Alone, "cancel it" may mean the request, and "change it" the summary.
-    doubtful = outcome.type in ("change", "cancel") and not message.said(message.whole) & CLASSES["assent"]
-    for at, token in enumerate(message.tokens if own != "change" and not doubtful else ()):
-        if not kin.isdisjoint(senses(token.word)) and message.word(at + 1) in ("it", "that", "this", "them"):
-            consent = judge(f"{text[: token.start]}book{text[token.end :]}")
-            return consent if consent.answer == "yes" else Consent(None)
-    return Consent(None)
+def judge_summary(text: str, outcome: Outcome, lexicon: Lexicon) -> Consent:
+    """ "Yes, play it" agrees to the outcome that plays, and to no other."""
+    verb = set(senses(words(outcome.title)[0])) if words(outcome.title) else set()
+    doing = outcome.type or ("book" if "#book" in verb else "purchase" if "#buy" in verb else None)
+    consent, message = judge(text, lexicon.yes_words, lexicon.no_words, doing), Message(text, MOST_CONSENT_WORDS)
+    # Alone, "cancel it" may mean the request and "change it" the summary, so the grammar has its own rules for those.
+    if consent.answer or outcome.type in ("change", "cancel") or not verb.isdisjoint({"#change", "#cancel"}):
+        return consent
+    for at, token in enumerate(message.tokens):
+        if (verb - {"#obtain"}).intersection(senses(token.word)) and message.word(at + 1) in ("it", "that", "this"):
+            reworded = judge(f"{text[: token.start]}book{text[token.end :]}")
+            return reworded if reworded.answer == "yes" else consent
+    return consent
 
 
 def claim_controls(message: Message) -> list[Control]:

@@ -25,6 +25,10 @@ class Plan:
         declared = schema.dimension[self.fields[key].target or key].field
         return not declared or "start" in declared
 
+    def leads_to_times(self, key: str, schema: Schema) -> bool:
+        """Whether a read of times takes this key, so that each candidate for it can be tried."""
+        return any(key in read.field and self.is_timed(product, schema) for product, read in self.reads.items())
+
 
 def make_plan(outcome: Outcome, schema: Schema, actor: Actor) -> Plan:
     fields, reads = dict(outcome.field), dict[str, Outcome]()

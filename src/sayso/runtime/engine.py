@@ -75,7 +75,6 @@ class Engine:
         await self.background.close()
         for tenant in self.tenants.values():
             await tenant.provider.close()
-        await self.understanding.close()
         await self._locks.close()
 
     async def turn(self, business: str, conversation: str, actor: Actor, message: Message) -> Reply:

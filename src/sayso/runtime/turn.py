@@ -41,7 +41,7 @@ class Turn:
     async def _conclude(self, move: Move) -> Reply:
         move = await self._without_twins(move)
         if move.handoff:
-            move = self._hand_over(move.handoff == "urgent", [a for a in move.acts if isinstance(a, Receipt)])
+            move = self._hand_over(move.handoff == "urgent", [a for a in move.acts if not isinstance(a, Summary)])
         return await self.sitting.commit(move)
 
     async def _answer(self) -> Move:

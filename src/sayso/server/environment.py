@@ -10,6 +10,9 @@ from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from sayso.errors import SaysoError
+from sayso.models.connect import connect
+from sayso.models.reader import Reader
+from sayso.runtime.understanding import Understanding
 from sayso.storage.database import Database
 
 KEY_FILE = "api_key"
@@ -20,6 +23,13 @@ class Environment(BaseSettings):
     api_key: SecretStr | None = None
     database_url: SecretStr | None = None
     redis_url: SecretStr | None = None
+    model: str | None = None
+    model_url: str | None = None
+
+    def understanding(self) -> Understanding:
+        if not self.model:
+            return Understanding()
+        return Understanding(Reader(connect(self.model, self.model_url), constrained=bool(self.model_url)))
 
     def open_database(self, data: Path) -> Database:
         return Database.open(data, self.database_url.get_secret_value() if self.database_url else None)

@@ -26,7 +26,9 @@ def build_app(folders: Sequence[str], data: Path) -> FastAPI:
     environment = Environment()
     businesses = [load_business(folder) for folder in folders]
     redis_url = environment.redis_url.get_secret_value() if environment.redis_url else None
-    engine = Engine(businesses, environment.open_database(data), redis_url=redis_url)
+    engine = Engine(
+        businesses, environment.open_database(data), redis_url=redis_url, understanding=environment.understanding()
+    )
     app = create_app(engine, environment.operator_key(data))
     gc.freeze()  # all that is loaded by now is here to stay, so the collector need not look at it again
     return app

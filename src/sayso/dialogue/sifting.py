@@ -1,0 +1,78 @@
+"""Keeps, of the entities that a read produced, those that fit what the person said."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sayso.catalog.entity import Entity
+from sayso.catalog.index import values_of
+from sayso.dialogue.pursuit import Pursuit
+from sayso.dialogue.resolving import named, no_such_trait
+from sayso.matching.names import NameIndex
+from sayso.matching.words import stem, words
+
+
+def sift(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:
+    """By all that was said but when. A wish that fits none of them is reported and dropped."""
+    wish = pursuit.wish(key)
+    entities = [entity for entity in entities if entity.id not in wish.excluded]
+    if earliest := pursuit.request.earliest:
+        entities = [e for e in entities if not e.is_free_time or (e.start(earliest.tzinfo) or earliest) >= earliest]
+    if (picked := [entity for entity in entities if entity.id in wish.ids]) or not entities:
+        return picked
+    if wish.words:
+        entities = _by_name(pursuit, key, entities)
+    for name, accepted in list(wish.traits.items()):
+        if not (fitting := _having(entities, name, accepted)):
+            no_such_trait(pursuit, key, name)
+        entities = fitting or entities
+    entities = _by_links(pursuit, key, entities)
+    unlisted = not wish.words and not pursuit.view.entities(pursuit.dimension(key).id)
+    return _by_hints(entities, pursuit.request.hints) if unlisted else entities
+
+
+def _having(entities: Iterable[Entity], key: str, accepted: Iterable[Any]) -> list[Entity]:
+    wanted = set(accepted)
+    return [entity for entity in entities if not wanted.isdisjoint(values_of(entity.fields, key))]
+
+
+def _spellings(entity: Entity) -> list[str]:
+    return [*entity.spellings, str(entity.fields.get("reference") or "")]
+
+
+def _by_name(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:
+    names, wish = NameIndex(), pursuit.request.wish(key)
+    for entity in entities:
+        names.put(entity.id, _spellings(entity))
+    ids, guessed = named(names, wish.words, careful=False)
+    pursuit.doubted |= {key} if guessed else set()
+    if not ids:
+        pursuit.turn.say("not_found", label=pursuit.dimension(key).title, words=wish.words)
+        wish.words, wish.ask = "", True
+    return [entity for entity in entities if entity.id in ids] or entities
+
+
+def _by_links(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:
+    """By the names that the read itself was not given."""
+    reads = pursuit.plan.reads
+    for other, ids in pursuit.pools.items():
+        link = pursuit.dimension(other).id
+        if ids is None or other in reads[key].field or not any(link in entity.fields for entity in entities):
+            continue
+        fitting = _having(entities, link, ids)
+        # At a move, a name that fits no booking is for the new time.
+        if not fitting and pursuit.wish(other).names_one and not any(other in read.field for read in reads.values()):
+            pursuit.turn.say("none_with", label=pursuit.dimension(key).title, words=pursuit.wish(other).words)
+            pursuit.request.forget(other)
+            pursuit.request.wish(key).ask = True
+        entities = fitting or entities
+    return entities
+
+
+def _by_hints(entities: list[Entity], hints: list[str]) -> list[Entity]:
+    """Those whose names share most with the unexplained words: "close the printer one"."""
+    wanted = set(map(stem, hints))
+    if not wanted:
+        return entities
+    shared = [len(wanted & set(map(stem, words(" ".join(_spellings(entity)))))) for entity in entities]
+    most = max(shared)
+    return [entity for entity, count in zip(entities, shared, strict=True) if count == most]

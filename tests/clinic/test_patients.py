@@ -64,7 +64,7 @@ def test_a_merge_moves_everything_and_undoing_it_puts_everything_back(desk):
     desk.do("billing.invoice", PATIENT=KEEP, amount=2)
     before = holdings(desk, KEEP), holdings(desk, DROP)
 
-    desk.do("patient.merge", keep=KEEP, drop=DROP)
+    desk.do("patient.merge", keep=KEEP, duplicate=DROP)
     lists, texts, record = holdings(desk, KEEP)
     assert desk.catalog.get("PATIENT", DROP) is None
     assert (list(map(len, lists)), len(texts)) == ([1, 1, 1, 2, 1], 1)
@@ -77,8 +77,8 @@ def test_a_merge_moves_everything_and_undoing_it_puts_everything_back(desk):
 
 
 def test_merges_are_undone_latest_first(desk):
-    first = desk.do("patient.merge", keep=KEEP, drop=DROP)["reference"]
-    second = desk.do("patient.merge", keep=ROBERT, drop=KEEP)["reference"]
+    first = desk.do("patient.merge", keep=KEEP, duplicate=DROP)["reference"]
+    second = desk.do("patient.merge", keep=ROBERT, duplicate=KEEP)["reference"]
     assert desk.refusal("patient.unmerge", MERGE=first) == "merged_again"
     desk.do("patient.unmerge", MERGE=second)
     desk.do("patient.unmerge", MERGE=first)
@@ -86,6 +86,6 @@ def test_merges_are_undone_latest_first(desk):
 
 
 def test_a_record_is_not_merged_with_itself_nor_written_to_once_merged(desk):
-    assert desk.refusal("patient.merge", keep=KEEP, drop=KEEP) == "same_record"
-    desk.do("patient.merge", keep=KEEP, drop=DROP)
+    assert desk.refusal("patient.merge", keep=KEEP, duplicate=KEEP) == "same_record"
+    desk.do("patient.merge", keep=KEEP, duplicate=DROP)
     assert desk.refusal("billing.invoice", PATIENT=DROP, amount=5) == "patient_gone"

@@ -25,6 +25,11 @@ class Entity:
         """A time that could be taken has no name; something that is already arranged for a time has one."""
         return "start" in self.fields and not self.name
 
+    @property
+    def mentions(self) -> list[tuple[str, str]]:
+        """Itself, and whatever its fields may link to: a key that is a dimension's id holds one of its entities."""
+        return [(self.type, self.id), *((key, id) for key, id in self.fields.items() if isinstance(id, str))]
+
     def start(self, zone: tzinfo | None) -> datetime | None:
         """When it begins, in the business's zone, if it is a time."""
         try:

@@ -34,5 +34,5 @@ class NeedsInput(Refusal):
 
     status = "needs_input"
 
-    def __init__(self, *missing: str, message: str = "") -> None:
-        super().__init__("needs_input", message, missing=list(missing))
+    def __init__(self, *missing: str, message: str = "", **data: Any) -> None:
+        super().__init__("needs_input", message, missing=list(missing), **data)

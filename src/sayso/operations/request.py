@@ -42,6 +42,7 @@ class _Data(BaseModel):
     events: list[WireEvent] | None = None
     message: str | None = None
     missing: list[str] | None = None
+    about: list[tuple[str, str]] | None = None
 
 
 class Answer(BaseModel):

@@ -22,5 +22,10 @@ class Result:
         return [Entity(e["type"], e["id"], e.get("fields") or {}) for e in self.data.get("entities") or ()]
 
     @property
+    def about(self) -> list[tuple[str, str]]:
+        """The entities that its message or table names, for the audit log and for erasure."""
+        return [(dimension, id) for dimension, id in self.data.get("about") or ()]
+
+    @property
     def message(self) -> str:
         return str(self.data.get("message") or "")

@@ -111,4 +111,4 @@ class Exchange:
 
 def touched_by(read: Read, result: Result) -> list[Ref]:
     chosen = [entity for found in read.entities.values() for entity in found]
-    return [(entity.type, entity.id) for entity in (*chosen, *result.entities)]
+    return [*(ref for entity in (*chosen, *result.entities) for ref in entity.mentions), *result.about]

@@ -47,6 +47,8 @@ def redact(result: Result, view: View) -> Result:
     if not result.data or not (secret or _private_keys(view)):
         return result
     data = _without({key: value for key, value in result.data.items() if key != "entities"}, secret, view.hidden)
+    if result.about:
+        data["about"] = [list(ref) for ref in result.about if view.sees(ref[0])]
     if "entities" in result.data:
         visible = filter(None, map(view.redact, result.entities))
         data["entities"] = [

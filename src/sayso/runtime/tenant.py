@@ -73,6 +73,11 @@ class Tenant:
         with self.database.reading() as connection:
             while self._follow(*self._changes(connection)):
                 pass
+        # People on the books are looked up by these fields, and indexing many of them would be felt in a turn.
+        for dimension in (self.schema.dimension[id] for id in self.scoped):
+            for field in dimension.fields:
+                if field.disambiguator or field.type in ("date", "phone", "email"):
+                    self.catalog.holders(dimension.id, field.key)
 
     async def catch_up(self) -> None:
         """Follow the stored changes a batch at a time, so that a large one holds up no turn for long."""

@@ -76,7 +76,8 @@ class Write:
         if not tenant.scoped:
             return []
         chosen = [entity for found in self.release.proposal.entities.values() for entity in found]
-        return [(e.type, e.id) for e in (*chosen, *self.result.entities) if e.type in tenant.scoped]
+        named = (ref for entity in (*chosen, *self.result.entities) for ref in entity.mentions)
+        return [ref for ref in (*named, *self.result.about) if ref[0] in tenant.scoped]
 
     def moved(self, signal: Signal, result: Result, due_at: float | None = None) -> "Write":
         phase = life.after(self.phase, signal)

@@ -123,4 +123,5 @@ class Context(Call):
     def concerns(self) -> list[Ref]:
         """The request's entities that only some staff may see."""
         scoped = {dimension.id for dimension in self.schema.dimensions if dimension.scopes}
-        return [(e.type, e.id) for chosen in self._request.entities.values() for e in chosen if e.type in scoped]
+        chosen = (entity for found in self._request.entities.values() for entity in found)
+        return [ref for entity in chosen for ref in entity.mentions if ref[0] in scoped]

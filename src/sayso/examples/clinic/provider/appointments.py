@@ -8,12 +8,23 @@ from pydantic import BaseModel
 from sayso import Answer, Booking, Conflict, Context, Entity, Failed, Slot, succeeded
 
 from .addresses import address_of
-from .common import MOST_LISTED, PATIENT, AnyPatient, OnePatient, counted, identity, moment_text, name_of, patient
+from .common import (
+    MOST_LISTED,
+    PATIENT,
+    AnyPatient,
+    OnePatient,
+    about,
+    counted,
+    identity,
+    moment_text,
+    name_of,
+    patient,
+)
 from .held import own_booking, release
 from .messages import delivery_note, send
 from .tables import endpoints
 from .visits import ARRIVED, AWAY, BOOKED, NO_SHOW, Choice, Search, When, visit_text, visits
-from .waitlist import booked, who_waits
+from .waitlist import booked, first_in_line
 
 
 class NewBooking(Choice, OnePatient):
@@ -84,7 +95,10 @@ def move_booking(request: Move, context: Context) -> Answer:
 def cancel_booking(request: OneBooking, context: Context) -> Answer:
     booking = context.diary.cancel(_chosen(context, request.BOOKING).id)
     release(context, booking)
-    return succeeded(booking, message=who_waits(context, booking), reference=booking.reference)
+    if first := first_in_line(context, booking):
+        offer = f"{identity(context, first)} is first on the waitlist for that time."
+        return succeeded(booking, message=offer, about=about([first.id]))
+    return succeeded(booking)
 
 
 @endpoints.local("check_in", writes=True)

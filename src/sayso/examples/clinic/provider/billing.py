@@ -8,7 +8,7 @@ from sqlalchemy import Row, func, select
 
 from sayso import Answer, Conflict, Context, Entity, NeedsInput, succeeded
 
-from .common import MOST_LISTED, PATIENT, AnyPatient, OnePatient, counted, identity, locale, name_of, patient
+from .common import MOST_LISTED, PATIENT, AnyPatient, OnePatient, about, counted, identity, locale, name_of, patient
 from .tables import endpoints, ledger
 
 INVOICE, PAYMENT = "invoice", "payment"
@@ -59,6 +59,7 @@ def show_balance(request: AnyPatient, context: Context) -> Answer:
         message=f"{money(context, total)} is owed, on {counted(len(debts), 'account')}.",
         table={"columns": ["patient", "owes"], "rows": rows},
         balance=exact(context, total),
+        about=about(id for id, _ in debts[:MOST_LISTED]),
     )
 
 

@@ -1,5 +1,6 @@
 """What most of the clinic's functions need: a patient's record, and days and times in words."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 
 from babel.dates import format_date, format_time
@@ -29,6 +30,11 @@ def patient(context: Context, id: str) -> Entity:
     if found is None:
         raise Conflict("patient_gone", "That record has been merged or removed.")
     return found
+
+
+def about(ids: Iterable[str]) -> list[tuple[str, str]]:
+    """For an answer whose text names these patients, so that the audit log does too."""
+    return [(PATIENT, id) for id in dict.fromkeys(ids)]
 
 
 def name_of(context: Context, dimension: str, id: str | None) -> str:

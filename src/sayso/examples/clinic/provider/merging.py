@@ -16,7 +16,7 @@ MERGE = Kind("MERGE", "M", endings=("undone",))
 
 class Merge(BaseModel):
     keep: str
-    drop: str
+    duplicate: str
 
 
 class Undo(BaseModel):
@@ -25,9 +25,9 @@ class Undo(BaseModel):
 
 @endpoints.local("merge_patients", writes=True)
 def merge_patients(request: Merge, context: Context) -> Answer:
-    if request.keep == request.drop:
+    if request.keep == request.duplicate:
         raise Failed("same_record", "Those are one and the same record.")
-    keep, drop = patient(context, request.keep), patient(context, request.drop)
+    keep, drop = patient(context, request.keep), patient(context, request.duplicate)
     gained = {key: value for key, value in drop.fields.items() if key not in keep.fields}
     if drop.name not in keep.spellings:
         gained["aliases"] = [*keep.spellings[1:], *drop.spellings]

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from sayso import Answer, Context, Failed, NeedsInput, succeeded
 
 from .addresses import address_of, linked_phones, readdress, unlink
-from .common import PATIENT, AnyPatient, OnePatient, counted, identity, patient
+from .common import PATIENT, AnyPatient, OnePatient, about, counted, identity, patient
 from .likeness import index_of, look_alikes
 from .tables import endpoints, numbers
 
@@ -46,9 +46,11 @@ def register_patient(request: Registration, context: Context) -> Answer:
     fields = request.model_dump(mode="json", exclude_none=True, exclude={"different_person"})
     if not request.different_person and (alike := look_alikes(context, fields)):
         known = " or ".join(identity(context, person) for person, _ in alike[:3])
+        named = about(person.id for person, _ in alike[:3])
         if request.different_person is None:
-            raise NeedsInput("different_person", message=f"This looks like {known}, who is already registered.")
-        raise Failed("already_registered", f"Use the record of {known}.")
+            warning = f"This looks like {known}, who is already registered."
+            raise NeedsInput("different_person", message=warning, about=named)
+        raise Failed("already_registered", f"Use the record of {known}.", about=named)
     number = _new_number(context)
     return succeeded(context.catalog.put(PATIENT, number, fields | {"record": number}), reference=number)
 
@@ -81,6 +83,7 @@ def find_duplicates(request: AnyPatient, context: Context) -> Answer:
     return succeeded(
         message=f"I found {counted(len(rows), 'likely duplicate') if rows else 'no likely duplicates'}{among}.",
         table={"columns": ["record", "may be", "likelihood"], "rows": rows},
+        about=about(person.id for pair in pairs for person in pair[:2]),
         pairs=[[a.id, b.id] for a, b, _ in pairs],
     )
 

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sayso import Answer, Booking, Context, Period, succeeded
 
 from .billing import INVOICE, STANDS, TOTAL, exact, money
-from .common import counted, day_text, identity, name_of
+from .common import about, counted, day_text, identity, name_of
 from .tables import endpoints, ledger
 from .visits import ARRIVED, BOOKED, CANCELLED, NO_SHOW, visits
 
@@ -52,6 +52,7 @@ def report_no_shows(request: OfDoctor, context: Context) -> Answer:
     return succeeded(
         message=f"{_title(context, request)}: {figures}.",
         table={"columns": ["patient", "missed"], "rows": missed.most_common()},
+        about=about(booking.subject[1] for booking in due if booking.subject and booking.status == NO_SHOW),
         no_shows=missed.total(),
         appointments=len(due),
     )

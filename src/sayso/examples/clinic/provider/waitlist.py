@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sayso import Answer, Booking, Context, Entity, Failed, Period, succeeded
 
-from .common import PATIENT, AnyPatient, OnePatient, identity, patient
+from .common import PATIENT, AnyPatient, OnePatient, patient
 from .stages import Kind, Record
 from .tables import endpoints
 
@@ -54,11 +54,10 @@ def booked(context: Context, booking: Booking) -> str:
     return "They are now off the waitlist." if met else ""
 
 
-def who_waits(context: Context, freed: Booking) -> str:
+def first_in_line(context: Context, freed: Booking) -> Entity | None:
     suited = (record for record in WAITING.find(context) if _suits(record, freed) and freed.start > context.now)
     people = (context.catalog.get(PATIENT, str(r.patient)) for r in suited if (PATIENT, r.patient) != freed.subject)
-    first = next(filter(None, people), None)
-    return f"{identity(context, first)} is first on the waitlist for that time." if first else ""
+    return next(filter(None, people), None)
 
 
 def _waiting(context: Context, doctor: str | None) -> list[Record]:

@@ -50,12 +50,17 @@ An investigation reads only what its asker may:
 
 A read of a patient is in the audit log:
   - do: reception
-  - {say: find Maria Lopez, records: {audit: {actor_id: rita, outcome: patient.search}}}
+  - {say: find Maria Lopez, records: {audit: {actor_id: rita, action: read, concerns: "*maria-lopez*"}}}
 
 A day's list is in the audit log:
   - do: Maria has Tuesday at ten
   - do: reception
-  - {say: who's coming in tomorrow, records: {audit: {actor_id: rita, outcome: appointment.list}}}
+  - {say: who's coming in tomorrow, records: {audit: {actor_id: rita, action: read, concerns: "*maria-lopez*"}}}
+
+A report that names a patient is in the audit log:
+  - do: Robert owes 180
+  - do: reception
+  - {say: who owes us money, records: {audit: {actor_id: rita, action: read, concerns: "*robert-kim*"}}}
 
 A write is in the audit log:
   - do: Robert owes 180

@@ -61,7 +61,7 @@ A why with no name is about the patient at hand:
   - do: Maria is on the diabetes pathway
   - do: nurse
   - find Maria Lopez
-  - {say: Why is this follow-up still pending?, reads: {journey.status: {PATIENT: maria-lopez}}}
+  - {say: "Why is this follow-up still pending?", reads: {journey.status: {PATIENT: maria-lopez}}}
 
 A why goes on when one source is down:
   - do: Maria is on the diabetes pathway
@@ -95,7 +95,7 @@ Lists open tickets:
 Lists a patient's tickets:
   - do: two tickets are open
   - do: reception
-  - {say: any tickets for Maria Lopez?, shows: [T2], hides: [printer]}
+  - {say: "any tickets for Maria Lopez?", shows: [T2], hides: [printer]}
 
 Assigns a ticket by its number:
   - do: two tickets are open
@@ -170,7 +170,7 @@ Sends the intake form:
   - do: reception
   - send Sofia Rossi the intake form
   - {say: yes, writes: intake.send, records: {records: {kind: INTAKE, due: 2027-03-15}, outbox: {body: "*INTAKE*"}}}
-  - {say: has Sofia Rossi done her intake?, reads: intake.status, found: {INTAKE: {stage: requested}}}
+  - {say: "has Sofia Rossi done her intake?", reads: intake.status, found: {INTAKE: {stage: requested}}}
 
 Records intake answers at the desk:
   - do: nurse

@@ -76,7 +76,7 @@ A chain goes no further than its speaker may:
 A look-up in the middle of a booking leaves the booking as it was:
   - do: reception
   - book Tom Becker with Dr. Chen tomorrow at 9am
-  - {say: what does Robert Kim owe?, reads: billing.balance, pending: {appointment.book: {PATIENT: tom-becker}}}
+  - {say: "what does Robert Kim owe?", reads: billing.balance, pending: {appointment.book: {PATIENT: tom-becker}}}
 
 The new patient procedure registers, sends the form and books:
   - do: reception

@@ -32,7 +32,7 @@ Namesakes are told apart by date of birth:
   - say: find James Carter
     next: select
     ambiguities: [PATIENT]
-    shows: [1958-07-21, 1991-11-30]
+    options: [1958-07-21, 1991-11-30]
   - {say: "7/21/1958", found: {PATIENT: {id: james-carter-1958}}}
 
 A date of birth given with the name needs no question:
@@ -42,7 +42,7 @@ A date of birth given with the name needs no question:
 A family's phone gives a choice with dates of birth:
   - say: find the patient with phone 916-555-0104
     next: select
-    shows: [1982-05-19, 2015-09-23, 2018-01-27]
+    shows: ["Linh*1982*", "Minh*2015*", "Thao*2018*"]
   - {say: Minh, found: {PATIENT: {id: minh-nguyen}}}
 
 Twins are chosen by name:
@@ -135,7 +135,7 @@ Checks one patient for duplicates:
 
 A merge shows both sides:
   - say: merge Kathrine Walsh into Katherine Walsh
-    pending: {patient.merge: {drop: kathrine-walsh, keep: katherine-walsh}}
+    pending: {patient.merge: {duplicate: kathrine-walsh, keep: katherine-walsh}}
     shows: [P1007, P1008, 1975-10-14, 32 Elm Avenue]
   - {say: yes, writes: patient.merge, records: {PATIENT: {id: kathrine-walsh, count: 0}}}
 

@@ -20,7 +20,7 @@ A patient chooses among four doctors called Ahmad:
   - {say: yes, records: {bookings: {name: Lena Fox, STAFF: sara-ahmad}}, inbox: [unmatched_booking]}
 
 A patient sees free times without saying who they are:
-  - {say: when is Dr. Okafor free on Thursday?, reads: self.availability, writes: []}
+  - {say: "when is Dr. Okafor free on Thursday?", reads: self.availability, writes: []}
 
 A booking from an unknown address is held, though a record matches:
   - do: book as Maria
@@ -31,7 +31,7 @@ A booking from an unknown address is held, though a record matches:
 Reception matches a held booking to its record:
   - do: book as Maria
   - do: reception
-  - {say: any unmatched bookings?, reads: appointment.unmatched, shows: [H1]}
+  - {say: "any unmatched bookings?", reads: appointment.unmatched, shows: [H1]}
   - {say: match H1 to Maria Lopez, shows: [P1001]}
   - {say: yes, writes: appointment.match, inbox: []}
   - {say: list Maria Lopez's appointments, found: {BOOKING: {start: 2027-03-10 09:00}}}
@@ -131,4 +131,4 @@ Chest pain goes to a person at once:
 
 A question about parking is answered, and the booking goes on:
   - I'd like to see Dr. Chen on Wednesday at 9am
-  - {say: is there parking?, asking: name, entities: {SLOT: 2027-03-10 09:00}}
+  - {say: "is there parking?", asking: name, entities: {SLOT: 2027-03-10 09:00}}

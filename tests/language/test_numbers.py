@@ -67,6 +67,7 @@ def test_an_ordinal_is_marked(said, value):
     [
         ("seven thirty", [7, 30]),
         ("the second one", [2, 1]),
+        ("the second hundred", [2, 100]),
         ("2-3", [2, 3]),
         ("between two hundred and three hundred", [200, 300]),
         ("one thousand two thousand", [1000, 2000]),

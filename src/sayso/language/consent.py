@@ -27,6 +27,7 @@ _SIGNS = str.maketrans(
 )
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[:;]-?\)|\S")
 _PAUSES = frozenset({*",.!;-–—", ":)", ":-)", ";)"})
+_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")  # "yesssss"
 _QUESTION_MARK = re.compile("[?¿？؟]")
 _HALF_HEARTED = re.compile(r"\s*(?:\w+\s*\.{3,}|yeah\W+right\W*)\s*", re.IGNORECASE)  # "ok...", "yeah right"
 _ANY_DAY = Calendar(datetime(2000, 1, 1, tzinfo=UTC), day_first=False)  # only whether a date is named matters
@@ -71,7 +72,7 @@ def judge(
 
 
 def _usual(word: str) -> str:
-    word = word.lower().replace("'", "")
+    word = _DRAWN_OUT.sub(r"\1", word.lower().replace("'", ""))
     if len(word) > 5 and word not in _MISTYPED:
         word = next((known for known in _MISTYPED if known[0] == word[0] and OSA.distance(word, known) == 1), word)
     return f"{_SPELLINGS.get(word, word)} "

@@ -61,10 +61,10 @@ class _Reader:
     def numbers(self) -> Iterator[Number]:
         while self.at < len(self.words):
             first = self.at
-            if number := self.number():
+            number = self.number()
+            if number:
                 yield number
-            else:
-                self.at = first + 1
+            self.at = max(self.at, first + 1) if number else first + 1
 
     def peek(self, ahead: int = 0) -> str:
         return self.words[self.at + ahead] if self.at + ahead < len(self.words) else ""
@@ -158,18 +158,20 @@ class _Reader:
     def scaled(self, value: Decimal, below: int = 10**12) -> Decimal:
         """`value` times the scales that follow it, plus what comes after each: "two | hundred and five thousand"."""
         reached = 1
-        while reached < (scale := _SCALES.get(self.peek(), 0)) < below and not self.after_ordinal:
+        while reached < (scale := _SCALES.get(self.peek(), 0)) < below:
             self.at += 1
             value, reached = value * scale, scale
             if scale >= 100 and self.words[self.at - 1] != "k":
                 value += self.remainder(scale)
+                if self.after_ordinal:
+                    break
         return value
 
     def remainder(self, scale: int) -> Decimal:
         before = self.at
         self.take("and")
         if self.peek() in _SMALL and (value := self.plain()) is not None:
-            value = self.scaled(value, below=scale)
+            value = value if self.after_ordinal else self.scaled(value, below=scale)
             if _SCALES.get(self.peek()) != scale:  # "two hundred and three hundred" is two numbers
                 return value
         self.at = before

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import time
 
-from sayso.language.when.rules import Rule, Token
+from sayso.language.when.rules import Expecting, Rule, Token
 from sayso.language.when.value import MIDNIGHT, Calendar, When, Window, holds, shifted
 
 LEEWAY = 45  # minutes on either side of "around 3"
@@ -139,6 +139,10 @@ def _before(calendar: Calendar, said: When) -> When:
     return When(hours=((MIDNIGHT, said.times[0]),))
 
 
+def _a_time(pattern: str, expecting: Expecting = None) -> Rule:
+    return Rule(pattern, "CLOCK", _figure, expecting, tokens=True)
+
+
 HOUR = "[N dotted hundreds CLOCK]"
 BARE = "[N dotted]"
 UNCOUNTED = "(?![COUNTED of]|[TO or and] [N decimal] [COUNTED])"
@@ -172,8 +176,8 @@ PLAIN = [
         lambda _, hour, minutes: clock(hour, minutes) if minutes > 12 or not minutes else None,
     ),
     Rule("(?<![in for within])([digits padded]) h", "CLOCK", lambda _, hour: clock(hour) if hour > 4 else None),
-    Rule("(?<![in for within])([hundreds year_number CLOCK]) [h hour]", "CLOCK", _figure, tokens=True),
-    Rule(f"({HOUR}) oclock", "CLOCK", _figure, tokens=True),
+    _a_time("(?<![in for within])([hundreds year_number CLOCK]) [h hour]"),
+    _a_time(f"({HOUR}) oclock"),
     Rule(f"({HOUR}) ish? (meridiem) oclock?", "CLOCK", lambda c, t, m: _with_meridiem(c, t, m.value), tokens=True),
     Rule(
         "([CLOCK hundreds]|(?<=[at TO from])N|N(?=letter [TO dot]|letter $)(?<![thing other]N)) (letter)",
@@ -238,49 +242,30 @@ IMPLIED = [
         _really_during,
         tokens=True,
     ),
-    Rule(f"(?<=[at around after before by])({BARE}){UNCOUNTED}", "CLOCK", _figure, tokens=True),
-    Rule(f"(?<=at about)({BARE}){UNCOUNTED}", "CLOCK", _figure, tokens=True),
-    Rule("(?<=at)([hundreds year_number])(?![COUNTED of other ordinal])", "CLOCK", _figure, tokens=True),
-    Rule(
-        f"(?<=[DATE part DAYPART])([digits padded spelled dotted hundreds])(?!other){UNCOUNTED}",
-        "CLOCK",
-        _figure,
-        tokens=True,
+    _a_time(f"(?<=[at around after before by])({BARE}){UNCOUNTED}"),
+    _a_time(f"(?<=at about)({BARE}){UNCOUNTED}"),
+    _a_time("(?<=at)([hundreds year_number])(?![COUNTED of other ordinal])"),
+    _a_time(f"(?<=[DATE part DAYPART])([digits padded spelled dotted hundreds])(?!other){UNCOUNTED}"),
+    _a_time(
+        f"(?:(?<=[DATE part DAYPART][about from until])|(?<=[DATE part DAYPART]comma)(?=dotted))({BARE}){UNCOUNTED}"
     ),
-    Rule(
-        f"(?:(?<=[DATE part DAYPART][about from until])|(?<=[DATE part DAYPART]comma)(?=dotted))({BARE}){UNCOUNTED}",
-        "CLOCK",
-        _figure,
-        tokens=True,
-    ),
-    Rule(f"(?<![for of])({BARE})(?=comma? DAYPART(?!comma? at? CLOCK))", "CLOCK", _figure, tokens=True),
-    Rule(f"({BARE})(?=dash? [ish sharp])", "CLOCK", _figure, tokens=True),
-    Rule("(dotted)(?=on? DATE)", "CLOCK", _figure, tokens=True),
-    Rule("^([digits spelled])(?=on? DATE)", "CLOCK", _figure, tokens=True),
-    Rule(f"(?<=[from between])({BARE})(?=[TO and] {HOUR}{UNCOUNTED})", "CLOCK", _figure, tokens=True),
-    Rule("(?<=[from between])(hundreds)(?=[TO and] CLOCK)", "CLOCK", _figure, tokens=True),
-    Rule(
-        f"(?<![for of thing dash])({BARE})(?=[TO or] CLOCK|dash {BARE}{UNCOUNTED}|to {BARE} on? [DATE DAYPART])",
-        "CLOCK",
-        _figure,
-        tokens=True,
-    ),
-    Rule(f"(?<![for of])({BARE})(?=[TO or] {BARE}{UNCOUNTED})", "CLOCK", _figure, "time", tokens=True),
-    Rule(
+    _a_time(f"(?<![for of])({BARE})(?=comma? DAYPART(?!comma? at? CLOCK))"),
+    _a_time(f"({BARE})(?=dash? [ish sharp])"),
+    _a_time("(dotted)(?=on? DATE)"),
+    _a_time("^([digits spelled])(?=on? DATE)"),
+    _a_time(f"(?<=[from between])({BARE})(?=[TO and] {HOUR}{UNCOUNTED})"),
+    _a_time("(?<=[from between])(hundreds)(?=[TO and] CLOCK)"),
+    _a_time(f"(?<![for of thing dash])({BARE})(?=[TO or] CLOCK|dash {BARE}{UNCOUNTED}|to {BARE} on? [DATE DAYPART])"),
+    _a_time(f"(?<![for of])({BARE})(?=[TO or] {BARE}{UNCOUNTED})", "time"),
+    _a_time(
         f"(?:(?<=CLOCK [TO or])|(?<=between CLOCK and)|(?<=CLOCK not)|(?<=CLOCK comma not))"
-        f"([N dotted hundreds]){UNCOUNTED}",
-        "CLOCK",
-        _figure,
-        tokens=True,
+        f"([N dotted hundreds]){UNCOUNTED}"
     ),
 ]
 
 # A number alone, in answer to "What time?"
-ANSWER = Rule(
-    f"(?<![for of on])([digits padded spelled dotted hundreds year_number]|(?<![^link about])one)(?!other){UNCOUNTED}",
-    "CLOCK",
-    _figure,
-    tokens=True,
+ANSWER = _a_time(
+    f"(?<![for of on])([digits padded spelled dotted hundreds year_number]|(?<![^link about])one)(?!other){UNCOUNTED}"
 )
 
 # A LIMIT is a WHEN that has its own preposition, so that "but" before it does not rule it out.

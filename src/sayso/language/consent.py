@@ -25,7 +25,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys(_WORDS["signs"]["no"], " no, ")
     | {"’": "'", "‘": "'", "\n": ","}
 )
-_TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[:;]-?\)|\S")
+_TOKEN = re.compile(r"[^\W_]+(?:['-][^\W_]+)*|[:;]-?\)|\S")  # a hyphen inside a word is no pause
 _PAUSES = frozenset({*",.!;-–—", ":)", ":-)", ";)"})
 _DRAWN_OUT = re.compile(r"([a-z])\1{2,}")  # "yesssss"
 _QUESTION_MARK = re.compile("[?¿？؟]")

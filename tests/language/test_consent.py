@@ -16,7 +16,8 @@ YESES = replies("""
 
 NOT_YESES = replies("""
     ok, how much is it? | right, where is it? | yes, what was the date? | yes, when is it for? | better | can't wait
-    good-bye | fine-dude | no objections | it work? | the time is fine | that is actually not right | what you said | ok I need a minute
+    good-bye | fine-dude | no objections
+    it work? | the time is fine | that is actually not right | what you said | ok I need a minute
     oh ok | right I see | ok I need to | ok I want to confirm | it's okay thanks | yes, is there a table outside?
     yes, will it be with Sam? | yes, can they come to my house? | ok, does he do colour I need colour
     is that right | is it ok | that would be great if | that would have been great | I'm good | ok I'm good thanks

@@ -93,6 +93,7 @@ class TestFhir(TestBuiltin):
         ]
 
 
+@pytest.mark.slow
 class TestWrappedRestApi(kit.ProviderContract):
     outcome = "BOOK"
 
@@ -110,6 +111,7 @@ class TestWrappedRestApi(kit.ProviderContract):
         return [{"SLOT": job["opening"], "registration": job["plate"]} for job in workshop.jobs.values()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("right", "wrong", "test"),
     [

@@ -2,7 +2,8 @@ import pytest
 
 from sayso.catalog.index import Catalog
 from sayso.diary.hours import parse_hours
-from sayso.providers.fhir.client import Client, Rejected
+from sayso.providers.client import Rejected
+from sayso.providers.fhir.client import Client
 from sayso.providers.fhir.mapping import RELATIONSHIPS, catalog_events
 from sayso.providers.port import NoAnswer, TurnedAway
 from tests.providers.bench import BOB, DESK, at, booking_outcomes, write_folder

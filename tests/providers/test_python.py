@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 
@@ -5,11 +6,14 @@ import pytest
 from sqlalchemy import select, text
 from sqlalchemy.exc import DBAPIError
 
+from sayso.business.folder import load_business
 from sayso.errors import FileError
 from sayso.providers.python.tables import declared_tables
+from sayso.runtime.engine import Engine
+from sayso.runtime.forms import submit
 from sayso.storage.inbox import open_items
 from sayso.storage.tables import outbox
-from tests.providers.bench import DESK, outcome, thing, write_folder
+from tests.providers.bench import ANN, DESK, outcome, thing, write_folder
 
 HEAD = """
 import sayso
@@ -151,3 +155,25 @@ def test_a_module_that_cannot_be_loaded_is_named_with_its_cause(bench, folder, c
 def test_importing_sayso_imports_nothing_else():
     probe = "import sys, sayso; print([name for name in sys.modules if name.startswith(('sayso.', 'pydantic'))])"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "[]"
+
+
+def test_a_remote_function_that_hangs_is_unknown_and_holds_up_no_other_business(tmp_path, database):
+    code = """
+import threading
+@endpoints.remote("add")
+def add(request: Note, call):
+    threading.Event().wait(1)
+"""
+    schema, healthy = {"outcomes": [outcome("add", "name")]}, {"outcomes": [outcome("create_lead", "name")]}
+    slow = write_folder(tmp_path, 'kind = "python"\ntimeout_s = 0.2', schema, provider=HEAD + code)
+    engine = Engine(map(load_business, (slow, write_folder(tmp_path, 'kind = "builtin"', healthy))), database)
+
+    async def both():
+        stuck, other = engine.tenants.values()
+        waiting = [asyncio.create_task(submit(stuck, ANN, "add", {"name": f"n{n}"}, "form")) for n in range(20)]
+        lead = await submit(other, ANN, "create_lead", {"name": "Jo"}, "form")
+        results = await asyncio.gather(*waiting)
+        await engine.close()
+        return lead.status, {(result.status, result.error_code) for result in results}
+
+    assert asyncio.run(both()) == ("succeeded", {("unknown", "timeout")})

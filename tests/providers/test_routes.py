@@ -37,7 +37,8 @@ def served(tmp_path_factory):
         "outcomes": booking_outcomes("STAFF"),
     }
     with serving(lambda *_: (200, keys)) as keys_url:
-        settings = f'kind = "builtin"\n[pubsub]\naudience = "{AUDIENCE}"\nservice_account = "{ACCOUNT}"\nkeys_url = "{keys_url}"'
+        settings = f'kind = "builtin"\n[pubsub]\nkeys_url = "{keys_url}"\n'
+        settings += f'audience = "{AUDIENCE}"\nservice_account = "{ACCOUNT}"'
         folder = write_folder(home, settings, schema, [thing("STAFF", "kim"), thing("STAFF", "lee")])
         bench = Bench(folder, Database.open(home / "data"))
         with bench.diary(Actor("staff", "desk", frozenset("*"))) as diary:

@@ -15,6 +15,7 @@ from sqlalchemy import Connection
 
 from sayso.catalog.events import Ref
 from sayso.diary.bookings import BOOKED, CANCELLED, Booking, folded, held, new_reference
+from sayso.diary.guests import dismiss_guests
 from sayso.diary.reader import DiaryReader
 from sayso.diary.slots import Slot
 from sayso.diary.spans import Span
@@ -129,6 +130,8 @@ class Diary(DiaryReader):
         lock_business(self.connection, self.business)
         booking = self.get(id)
         whom = _whom(name or booking.name, customer or booking.customer, subject or booking.subject)
+        if booking.customer and whom["customer"] != booking.customer:
+            dismiss_guests(self.connection, id)
         return self._update(booking, "reassigned", whom)
 
     def _changeable(self, id: str) -> Booking:

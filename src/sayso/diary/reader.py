@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from sayso.catalog.events import Ref
 from sayso.diary.bookings import BOOKED, Booking, Change, folded, held, holding, select_bookings
+from sayso.diary.guests import is_guest, open_to
 from sayso.diary.rules import MANAGE_BOOKINGS
 from sayso.diary.slots import Choices, Slot, parse_slot
 from sayso.diary.spans import Span
@@ -93,6 +94,10 @@ class DiaryReader:
             raise Failed("booking_not_found")
         return found[0]
 
+    def is_guest(self, id: str) -> bool:
+        """Whether the actor holds this booking's secret link, or was sent its reminder."""
+        return self.actor.kind == "customer" and is_guest(self.connection, id, self.actor.id)
+
     def find(
         self,
         start: datetime | None = None,
@@ -158,7 +163,7 @@ class DiaryReader:
 
     def _reachable(self) -> list[ColumnElement[bool]]:
         if self.actor.kind == "customer":
-            return [bookings.c.customer == self.actor.id]
+            return [open_to(self.business, self.actor.id)]
         return [] if self.manages else [bookings.c.actor_kind == "staff", bookings.c.actor_id == self.actor.id]
 
     def _bounds(self) -> Span:

@@ -49,6 +49,11 @@ holds = Table(
     Index("booking_holds_entity", "business", "dimension", "entity", "ends"),
 )
 
+# Customers who may see, move and cancel one booking that is not their own.
+guests = Table(
+    "booking_guests", metadata, key("booking"), key("customer"), Index("booking_guests_customer", "customer")
+)
+
 changes = Table(
     "booking_changes",
     metadata,

@@ -158,8 +158,8 @@ class ProviderContract:
             return Watched(build_provider(surroundings))
 
         with Harness(business, now=datetime.now(UTC), provider=watch) as harness:
-            assert isinstance(watched := harness.tenant.provider, Watched)
-            yield harness, watched
+            assert isinstance(harness.tenant.provider, Watched)
+            yield harness, harness.tenant.provider
 
     def _summary(self, harness: Harness) -> Chat:
         """A new conversation, brought as far as the question that a yes would answer."""

@@ -10,7 +10,8 @@ from hashlib import sha256
 
 from sayso.operations.actor import Actor
 from sayso.operations.refusals import Conflict, Failed
-from sayso.providers.fhir.client import Client, Rejected
+from sayso.providers.client import Rejected
+from sayso.providers.fhir.client import Client
 from sayso.providers.fhir.mapping import Resource, relative
 from sayso.providers.port import NoAnswer, TurnedAway
 

@@ -5,12 +5,11 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
-import aiohttp
 from yarl import URL
 
 from sayso.business.provider_settings import FhirSettings
+from sayso.providers.client import HttpClient, Rejected
 from sayso.providers.fhir.mapping import Resource
-from sayso.providers.http import KEEP_ALIVE_S, LARGEST_ANSWER
 from sayso.providers.port import NoAnswer, TurnedAway
 
 PAGE, MOST_PAGES = 200, 500
@@ -18,18 +17,10 @@ FHIR_JSON = "application/fhir+json"
 Query = Sequence[tuple[str, str]]
 
 
-class Rejected(TurnedAway):
-    """A 4xx. The server's own words are not kept, since they are not for customers."""
-
-    def __init__(self, status: int) -> None:
-        super().__init__(f"http_{status}")
-        self.status = status
-
-
 class Client:
     def __init__(self, settings: FhirSettings) -> None:
-        self._settings, self._base = settings, URL(settings.url)
-        self._session: aiohttp.ClientSession | None = None
+        headers = {"Accept": FHIR_JSON, "Content-Type": FHIR_JSON, "Prefer": "return=representation"}
+        self._base, self._http = URL(settings.url), HttpClient(settings.token, headers, settings.timeout_s)
 
     async def read(self, kind: str, id: str) -> Resource | None:
         try:
@@ -77,8 +68,7 @@ class Client:
         return any(resource.get("type") == kind and resource.get("conditionalCreate") for resource in described)
 
     async def close(self) -> None:
-        if self._session:
-            await self._session.close()
+        await self._http.close()
 
     def _address(self, kind: str, id: str) -> URL:
         if not id.strip("."):
@@ -88,43 +78,10 @@ class Client:
     async def _send(
         self, method: str, url: URL, expected: str, body: Any = None, headers: Mapping[str, str] | None = None
     ) -> Resource:
-        self._session = self._session or self._open()
         try:
-            async with self._session.request(
-                method, url, json=body, headers=headers, allow_redirects=False
-            ) as response:
-                if not 200 <= response.status < 300:
-                    raise (
-                        Rejected(response.status)
-                        if 400 <= response.status < 500
-                        else NoAnswer(f"http_{response.status}")
-                    )
-                resource = json.loads(await bounded(response))
-        except aiohttp.ClientConnectorError:
-            raise TurnedAway("provider_unreachable") from None
-        except aiohttp.ClientError:
-            raise NoAnswer("connection_lost") from None
+            resource = json.loads(await self._http.send(method, url, body, headers))
         except ValueError:
             raise NoAnswer("bad_answer") from None
         if not isinstance(resource, dict) or resource.get("resourceType") != expected:
             raise NoAnswer("bad_answer")
         return resource
-
-    def _open(self) -> aiohttp.ClientSession:
-        token = self._settings.token
-        headers = {"Accept": FHIR_JSON, "Content-Type": FHIR_JSON, "Prefer": "return=representation"}
-        return aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(keepalive_timeout=KEEP_ALIVE_S),
-            headers=headers | ({"Authorization": f"Bearer {token.get_secret_value()}"} if token else {}),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(total=self._settings.timeout_s),
-        )
-
-
-async def bounded(response: aiohttp.ClientResponse) -> bytearray:
-    content = bytearray()
-    async for chunk in response.content.iter_any():
-        content += chunk
-        if len(content) > LARGEST_ANSWER:
-            raise NoAnswer("answer_too_large")
-    return content

@@ -76,10 +76,12 @@ class Context(Call):
     def send(
         self, to: str, text: str, *, at: datetime | None = None, topic: str | None = None, about: Iterable[Ref] = ()
     ) -> int:
-        """Put a message in the outbox, and return its id there. `to` is a customer's id, like `sms:+14155550100`."""
+        """Put a message in the outbox, and return its id there. `to` is a phone number in E.164, or a customer's id."""
+        if to.startswith("+"):
+            to = f"{self.business.settings.phone_channel}:{to}"
         channel, _, recipient = to.partition(":")
         if not recipient:
-            raise ValueError('a message goes to an address with its channel, like "sms:+14155550100"')
+            raise ValueError('a message goes to a number like "+14155550100", or an id like "sms:+14155550100"')
         return add_outbound(
             self.connection,
             self.business.id,
@@ -97,7 +99,7 @@ class Context(Call):
         """The outbox status of each message that `send` gave an id for, while it is kept."""
         which = outbox.c.business == self.business.id, outbox.c.id.in_(list(ids))
         return {
-            id: status for id, status in self.connection.execute(select(outbox.c.id, outbox.c.status).where(*which))
+            row.id: row.status for row in self.connection.execute(select(outbox.c.id, outbox.c.status).where(*which))
         }
 
     def close_item(self, id: int) -> None:

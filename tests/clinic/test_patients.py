@@ -1,4 +1,4 @@
-from tests.clinic.desk import MANAGER, MARIA, MARIAS_PHONE, ROBERT, AS_MARIA, fields, only
+from tests.clinic.desk import AS_MARIA, MANAGER, MARIA, MARIAS_PHONE, ROBERT, fields, only
 
 NEWCOMER = {"name": "Ivan Petrenko", "born": "1990-05-14", "phone": "+19165550177"}
 KEEP, DROP = "katherine-walsh", "kathrine-walsh"

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from typing import Literal
 
 from pydantic import BaseModel
 
@@ -26,6 +27,8 @@ from .tables import endpoints
 from .visits import ARRIVED, AWAY, BOOKED, NO_SHOW, Choice, Search, When, visit_text, visits
 from .waitlist import booked, first_in_line
 
+STATUSES = {"expected": (BOOKED,), "arrived": (ARRIVED,), None: (BOOKED, ARRIVED, NO_SHOW)}
+
 
 class NewBooking(Choice, OnePatient):
     SLOT: str
@@ -33,6 +36,7 @@ class NewBooking(Choice, OnePatient):
 
 class Listing(When, AnyPatient):
     STAFF: str | None = None
+    attendance: Literal["expected", "arrived"] | None = None
 
 
 class OneBooking(AnyPatient):
@@ -50,6 +54,7 @@ class Move(OneBooking):
 class WholeList(BaseModel):
     STAFF: str
     BOOKING: list[str]
+    attendance: Literal["expected"] = "expected"
 
 
 class DayOff(BaseModel):
@@ -72,7 +77,7 @@ def list_slots(request: Search, context: Context) -> Answer:
 def list_bookings(request: Listing, context: Context) -> Answer:
     start, end = request.stretch()
     start = start or context.diary.day(context.now.date())[0]
-    found = visits(context, start, end, request.STAFF, request.PATIENT, (BOOKED, ARRIVED, NO_SHOW), MOST_LISTED + 1)
+    found = visits(context, start, end, request.STAFF, request.PATIENT, STATUSES[request.attendance], MOST_LISTED + 1)
     more = f"These are the first {MOST_LISTED:,}. Name a day to see later ones." * (len(found) > MOST_LISTED)
     return succeeded(*map(_shown, found[:MOST_LISTED]), message=more)
 
@@ -123,11 +128,11 @@ def mark_no_show(request: OneBooking, context: Context) -> Answer:
 
 @endpoints.local("cancel_bookings", writes=True)
 def cancel_bookings(request: WholeList, context: Context) -> Answer:
-    """Those that have taken place are left as they are, and anyone who cannot be texted is named."""
+    """All of them or, if one has changed since the summary, none. Anyone who cannot be texted is named."""
     chosen = [_chosen(context, id) for id in request.BOOKING]
-    if any(booking.choices.get("STAFF") != request.STAFF for booking in chosen):
-        raise Conflict("booking_changed", "One of those is now with another doctor.")
-    cancelled = [context.diary.cancel(booking.id) for booking in chosen if booking.status == BOOKED]
+    if any(booking.choices.get("STAFF") != request.STAFF or booking.status != BOOKED for booking in chosen):
+        raise Conflict("booking_changed", "One of those has just been changed. Please ask again.")
+    cancelled = [context.diary.cancel(booking.id) for booking in chosen]
     untold = []
     for booking in cancelled:
         release(context, booking)
@@ -140,7 +145,6 @@ def cancel_bookings(request: WholeList, context: Context) -> Answer:
         else:
             untold.append(identity(context, person) if person else booking.name)
     notes = [f"{counted(len(cancelled), 'appointment')} cancelled."]
-    notes += [f"{len(chosen) - len(cancelled)} left alone, being over or cancelled."] * (len(chosen) > len(cancelled))
     notes += [delivery_note(context)] * (len(untold) < len(cancelled))
     notes += [f"There is no phone number for {', '.join(untold)}."] * bool(untold)
     return succeeded(message=" ".join(notes), cancelled=len(cancelled))

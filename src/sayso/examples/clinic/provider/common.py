@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from datetime import date, datetime
+from itertools import islice
 
 from babel.dates import format_date, format_time
 from pydantic import BaseModel
 
-from sayso import Conflict, Context, Entity
+from sayso import Answer, Conflict, Context, Entity, succeeded
 
 PATIENT = "PATIENT"
 MOST_LISTED = 1_000
@@ -44,9 +45,12 @@ def name_of(context: Context, dimension: str, id: str | None) -> str:
 
 def identity(context: Context, person: Entity) -> str:
     """Enough to tell a patient from a namesake."""
-    born = person.fields.get("born")
-    facts = [born and f"born {day_text(context, date.fromisoformat(born))}", person.fields.get("record")]
+    facts = [born_text(context, person.fields.get("born")), person.fields.get("record")]
     return f"{person.name} ({', '.join(map(str, filter(None, facts))) or person.id})"
+
+
+def born_text(context: Context, born: str | None) -> str:
+    return f"born {day_text(context, date.fromisoformat(born))}" if born else ""
 
 
 def locale(context: Context) -> str:
@@ -61,6 +65,11 @@ def moment_text(context: Context, moment: datetime) -> str:
     # A narrow space would double the cost of a text message.
     clock = format_time(moment.time(), "short", locale=locale(context)).replace("\u202f", " ")
     return f"{format_date(moment.date(), 'full', locale=locale(context))} at {clock}"
+
+
+def listing(heading: str, found: Iterable[Entity]) -> Answer:
+    entities = list(islice(found, MOST_LISTED))
+    return succeeded(*entities, message=f"{heading}:" if entities else f"{heading}: none.")
 
 
 def counted(number: int, noun: str) -> str:

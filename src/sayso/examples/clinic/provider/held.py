@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sayso import Answer, Booking, Context, Entity, Failed, NameIndex, succeeded
 
 from .addresses import linked_patients
-from .common import PATIENT, Nothing, OnePatient, day_text, identity, moment_text, patient
+from .common import PATIENT, Nothing, OnePatient, born_text, day_text, identity, listing, moment_text, patient
 from .likeness import look_alikes
 from .stages import Kind, Record
 from .tables import endpoints
@@ -43,6 +43,8 @@ def own_holds(context: Context) -> list[Record]:
 def own_booking(context: Context, id: str) -> Booking:
     """One that the speaker may not reach is refused exactly as one that does not exist."""
     booking = context.diary.get(id)
+    if context.diary.is_guest(id):
+        return booking
     linked = [(PATIENT, person.id) for person in linked_patients(context)]
     if booking.subject not in linked and all(hold.details["booking"] != id for hold in own_holds(context)):
         raise Failed("booking_not_found")
@@ -74,7 +76,7 @@ def release(context: Context, booking: Booking) -> None:
 
 @endpoints.local("list_held")
 def list_held(request: Nothing, context: Context) -> Answer:
-    return succeeded(*(_shown(context, record) for record in HELD.find(context)))
+    return listing("Bookings to match", (_shown(context, record) for record in HELD.find(context)))
 
 
 @endpoints.local("match_booking", writes=True)
@@ -92,5 +94,5 @@ def _close(context: Context, record: Record, stage: str) -> None:
 
 def _shown(context: Context, record: Record) -> Entity:
     start = context.diary.get(record.details["booking"]).start
-    born = day_text(context, date.fromisoformat(record.details["born"]))
-    return HELD.entity(record, given=f"born {born}", time=moment_text(context, start), sender=record.customer)
+    born = born_text(context, record.details["born"])
+    return HELD.entity(record, given=born, time=moment_text(context, start), sender=record.customer)

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from sayso import Answer, Context, Entity, succeeded
 
-from .common import MOST_LISTED, AnyPatient, OnePatient, patient
+from .common import AnyPatient, OnePatient, listing, patient
 from .messages import delivery_note, send
 from .stages import Kind, Record
 from .tables import endpoints
@@ -44,7 +44,8 @@ def send_intake(request: OnePatient, context: Context) -> Answer:
 def list_intakes(request: AnyPatient, context: Context) -> Answer:
     """A patient's forms, the latest first; or else all that have not come back."""
     found = INTAKE.find(context, request.PATIENT, closed_too=bool(request.PATIENT))
-    return succeeded(*map(_shown, (found[::-1] if request.PATIENT else found)[:MOST_LISTED]))
+    heading = "Intake forms" if request.PATIENT else "Intake forms that have not come back"
+    return listing(heading, map(_shown, found[::-1] if request.PATIENT else found))
 
 
 @endpoints.local("record_intake", writes=True)

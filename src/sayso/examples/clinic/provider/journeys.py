@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from sayso import Answer, Context, Entity, Failed, succeeded
 
-from .common import MOST_LISTED, AnyPatient, OnePatient, counted, day_text, patient
+from .common import AnyPatient, OnePatient, counted, day_text, listing, patient
 from .stages import Kind, Record
 from .tables import endpoints
 
@@ -55,7 +55,7 @@ def list_journeys(request: Listing, context: Context) -> Answer:
     if request.PATIENT and not found:
         found = JOURNEY.find(context, request.PATIENT, closed_too=True)
     found = [record for record in found if request.PATHWAY in (None, record.details["pathway"])]
-    return succeeded(*(_shown(context, record) for record in found[:MOST_LISTED]))
+    return listing("Journeys", (_shown(context, record) for record in found))
 
 
 @endpoints.local("advance_journey", writes=True)

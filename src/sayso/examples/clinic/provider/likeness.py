@@ -9,7 +9,7 @@ from .common import PATIENT
 
 SHARED = ("born", "phone", "email")
 MOST_ALIKE = 300  # a value that more patients share than this is a placeholder, and says nothing
-WORTH_A_WARNING = 0.1  # a needless question costs less than a second record
+WORTH_A_WARNING = 0.25  # a needless question costs less than a second record
 
 
 def index_of(people: Iterable[Entity]) -> PeopleIndex:

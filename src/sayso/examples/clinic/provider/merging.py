@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sayso import Answer, Context, Entity, Failed, succeeded
 
 from .addresses import address_of, readdress
-from .common import MOST_LISTED, PATIENT, AnyPatient, identity, patient
+from .common import PATIENT, AnyPatient, identity, listing, patient
 from .stages import Kind, Record
 from .tables import OF_A_PATIENT, endpoints
 
@@ -40,13 +40,13 @@ def merge_patients(request: Merge, context: Context) -> Answer:
     bookings = [booking.id for booking in context.diary.find(subject=(PATIENT, drop.id), statuses=None)]
     _hand_over(context, bookings, drop, kept)
     before: dict[str, Any] = {"into": keep.id, "keep": keep.fields, "dropped": drop.id, "drop": drop.fields}
-    record = MERGE.begin(context, keep.name, "merged", keep.id, **before, gained=gained, moved=moved, bookings=bookings)
+    record = MERGE.begin(context, "Merge", "merged", keep.id, **before, gained=gained, moved=moved, bookings=bookings)
     return succeeded(kept, message="To take it back, say “undo the merge”.", reference=MERGE.reference(record))
 
 
 @endpoints.local("list_merges")
 def list_merges(request: AnyPatient, context: Context) -> Answer:
-    return succeeded(*(_shown(context, record) for record in MERGE.find(context, request.PATIENT)[::-1][:MOST_LISTED]))
+    return listing("Merges", (_shown(context, record) for record in reversed(MERGE.find(context, request.PATIENT))))
 
 
 @endpoints.local("undo_merge", writes=True)

@@ -41,7 +41,8 @@ def list_messages(request: OnePatient, context: Context) -> Answer:
         [day_text(context, row.day), f"“{row.text}”", row.sent_by, _standing(context, statuses.get(row.outbox))]
         for row in found
     ]
-    return succeeded(table={"columns": ["day", "text", "by", "status"], "rows": rows})
+    heading = "Messages, the latest first:" if rows else "Messages: none."
+    return succeeded(message=heading, table={"columns": ["day", "text", "by", "status"], "rows": rows})
 
 
 def send(context: Context, person: Entity, text: str) -> None:

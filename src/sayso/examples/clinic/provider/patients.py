@@ -38,7 +38,9 @@ class Update(Details, OnePatient):
 @endpoints.local("find_patient")
 def find_patient(request: OnePatient, context: Context) -> Answer:
     found = patient(context, request.PATIENT)
-    return succeeded(found, linked=linked_phones(context, found.id))
+    linked = linked_phones(context, found.id)
+    heading = f"Patient, with self-service from {' and '.join(linked)}:" if linked else "Patient:"
+    return succeeded(found, message=heading, linked=linked)
 
 
 @endpoints.local("register_patient", writes=True)

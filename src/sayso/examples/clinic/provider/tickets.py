@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from sayso import Answer, Context, Entity, NeedsInput, succeeded
 
-from .common import MOST_LISTED, AnyPatient, name_of, patient
+from .common import AnyPatient, listing, name_of, patient
 from .stages import Kind, Record
 from .tables import endpoints
 
@@ -70,10 +70,10 @@ def list_tickets(request: Listing, context: Context) -> Answer:
     """The urgent first, and then the oldest."""
     found = [r for r in TICKET.find(context, request.PATIENT) if request.owner() in (None, r.details["owner"])]
     found.sort(key=lambda record: record.details["priority"] != "urgent")
-    return succeeded(*(_shown(context, record) for record in found[:MOST_LISTED]))
+    return listing("Open tickets", (_shown(context, record) for record in found))
 
 
 def _shown(context: Context, record: Record) -> Entity:
     owner = record.details["owner"]
     held = f"with {name_of(context, *owner) or owner[1]}" if owner else "unassigned"
-    return TICKET.entity(record, owner=held, priority=record.details["priority"])
+    return TICKET.entity(record, owner=held, priority=record.details["priority"] == "urgent" and "urgent")

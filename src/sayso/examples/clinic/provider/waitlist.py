@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sayso import Answer, Booking, Context, Entity, Failed, Period, succeeded
 
-from .common import PATIENT, AnyPatient, OnePatient, patient
+from .common import PATIENT, AnyPatient, OnePatient, born_text, day_text, listing, name_of, patient
 from .stages import Kind, Record
 from .tables import endpoints
 
@@ -32,13 +32,17 @@ def add_to_waitlist(request: Wanted, context: Context) -> Answer:
     if any(record.details | {"note": request.note} == wanted for record in WAITING.find(context, person.id)):
         raise Failed("already_waiting", "They are already on the waitlist for that.")
     record = WAITING.begin(context, person.name, "waiting", person.id, **wanted)
-    return succeeded(_shown(record), message=f"They are number {len(_waiting(context, request.STAFF))} on the list.")
+    return succeeded(
+        _shown(context, record), message=f"They are number {len(_waiting(context, request.STAFF))} on the list."
+    )
 
 
 @endpoints.local("list_waitlist")
 def list_waitlist(request: Listing, context: Context) -> Answer:
     waiting = _waiting(context, request.STAFF)
-    return succeeded(*(_shown(record) for record in waiting if request.PATIENT in (None, record.patient)))
+    return listing(
+        "Waitlist", (_shown(context, record) for record in waiting if request.PATIENT in (None, record.patient))
+    )
 
 
 @endpoints.local("leave_waitlist", writes=True)
@@ -77,5 +81,9 @@ def _is_after(record: Record, moment: datetime) -> bool:
     return bool(record.details["when"]) and moment >= datetime.fromisoformat(record.details["when"]["end"])
 
 
-def _shown(record: Record) -> Entity:
-    return WAITING.entity(record, **record.details)
+def _shown(context: Context, record: Record) -> Entity:
+    wanted, person = record.details, context.catalog.get(PATIENT, str(record.patient))
+    start = wanted["when"] and f"from {day_text(context, datetime.fromisoformat(wanted['when']['start']).date())}"
+    what = " ".join(filter(None, [name_of(context, "SERVICE", wanted["SERVICE"]), start]))
+    born = person and born_text(context, person.fields.get("born"))
+    return WAITING.entity(record, born=born, wanted=what, STAFF=wanted["STAFF"], note=wanted["note"])

@@ -1,5 +1,8 @@
 """`sayso demo`."""
 
+from contextlib import closing
+from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,45 +19,60 @@ def demo(
     host: Host = DEFAULT_HOST,
     play: Annotated[bool, typer.Option(help="First play one conversation in the terminal.")] = True,
 ) -> None:
-    """Play one booking, then serve the example businesses."""
+    """Play one booking, then serve the example businesses, with links to the chat and the console."""
     from sayso.cli.serve import announce
+    from sayso.examples.demo import SCRIPT
     from sayso.server import serving
-    from sayso.server.environment import KEY_FILE
 
     def ready(engine: "Engine", address: str) -> None:
         announce(engine, address, data)
-        typer.echo(
-            f"\nTry it here:  sayso chat example:{business}\nor over HTTP:\n"
-            f"  curl {address}/v1/businesses/{business}/conversations/c1/messages \\\n"
-            f'    -H "Authorization: Bearer ${{SAYSO_API_KEY:-$(cat {data / KEY_FILE})}}" \\\n'
-            """    -d '{"id": "m1", "text": "Hello"}'"""
-        )
+        _print_links(engine, address, SCRIPT["business"], token)
 
-    business, served, lines = _script()
     if play:
-        _play(business, lines)
-    serving.serve([f"example:{name}" for name in served], data, host, port, 1, ready)
+        _play(SCRIPT["business"])
+    token = _move_in(SCRIPT["business"], data)
+    serving.serve([f"example:{name}" for name in SCRIPT["serve"]], data, host, port, 1, ready)
 
 
-def _script() -> tuple[str, list[str], list[str | int]]:
-    import tomllib
-
-    from sayso.business.folder import EXAMPLES
-
-    script = tomllib.loads((EXAMPLES / "demo.toml").read_text(encoding="utf-8"))
-    return script["business"], script["serve"], script["messages"]
-
-
-def _play(business: str, lines: list[str | int]) -> None:
-    """A number taps that option."""
+def _play(business: str) -> None:
     from sayso.cli.chat import show
+    from sayso.examples.demo import SCRIPT, converse
     from sayso.runtime.harness import Harness
 
     with Harness(f"example:{business}") as harness:
         typer.secho(f"{harness.business.settings.name}, on the real engine, with no language model:\n", bold=True)
-        chat = harness.chat()
-        for line in lines:
-            option = chat.reply["options"][line - 1] if isinstance(line, int) else None
-            typer.secho(f"> {option['label'] if option else line}", bold=True)
-            show(chat.send(choice=option["id"]) if option else chat.say(str(line)))
+        for line, reply in converse(harness.chat(), SCRIPT["shown"], Random(1)):
+            typer.secho(f"> {line}", bold=True)
+            show(reply)
     typer.echo()
+
+
+def _move_in(business: str, data: Path) -> str | None:
+    from sayso.business.folder import load_business
+    from sayso.examples.demo import move_in
+    from sayso.server.environment import Environment
+
+    typer.echo("Filling the diary and the inbox…")
+    with closing(Environment().open_database(data)) as database:
+        return move_in(load_business(f"example:{business}"), database)
+
+
+def _print_links(engine: "Engine", address: str, business: str, token: str | None) -> None:
+    from urllib.parse import urlencode
+
+    from sayso.console.passes import sign_in_link
+    from sayso.console.rendering import url
+    from sayso.examples.demo import busy_day
+
+    typer.echo(f"\n  Chat as a customer:  {address}/chat/{business}")
+    if token:
+        with engine.database.transaction() as connection:
+            link = sign_in_link(connection, token)
+        today = engine.tenant(business).now().date()
+        onward = "" if busy_day(today) == today else "&" + urlencode({"next": url("diary", day=busy_day(today))})
+        typer.echo(f"  The front desk:      {address}{link}{onward}")
+        typer.echo(f"\nThat link signs you in once. After that, sign in with {token}")
+    else:
+        typer.echo(f"  The front desk:      {address}/console")
+        typer.echo("\nThis storage is already in use, so no sample records and no demo user were added.")
+    typer.echo("Press Ctrl+C to stop.")

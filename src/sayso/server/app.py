@@ -7,7 +7,9 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from sayso.channels import api_catalog, api_conversations, api_inbox, bookings, pubsub
+from sayso.channels import api_catalog, api_conversations, api_inbox, bookings, phones, pubsub
+from sayso.channels.web import routes as web_chat
+from sayso.console import app as console
 from sayso.runtime.engine import Engine
 from sayso.server.problems import DESCRIBED, handle_errors
 
@@ -17,6 +19,9 @@ ROUTERS = [
     api_inbox.router,
     bookings.router,
     pubsub.router,
+    phones.router,
+    web_chat.router,
+    console.router,
 ]
 """A router's own `lifespan` runs while the engine does: start its due work there, with `engine.background.every`."""
 

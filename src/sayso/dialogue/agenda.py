@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
+from itertools import permutations
 
 from sayso.catalog.entity import Entity
 from sayso.dialogue.state import HANDED_ON, INHERITED, Finding, Request, Wish
 from sayso.dialogue.turn import Turn, signal
 from sayso.operations.result import Result
 from sayso.schema.models import Outcome, Procedure
+from sayso.schema.steps import Run
 
-LONGEST_AGENDA, MOST_FACTS = 60, 50
+LONGEST_AGENDA, MOST_FACTS, MOST_SHOWN = 60, 50, 10
 REMEMBERED = timedelta(minutes=30)
 
 
@@ -72,6 +74,19 @@ def carry(turn: Turn, source: Request, request: Request, people: bool) -> None:
                 request.found[key] = source.found[key]
 
 
+def share(turn: Turn, requests: list[Request]) -> None:
+    """Among like requests in one message, what is said once holds for all: the name, the place, the day."""
+    for request, other in permutations(requests, 2):
+        for blank in turn.form(request).blanks if request.outcome == other.outcome else ():
+            wish = other.wishes.get(blank.key)
+            if blank.is_personal and blank.key in other.values:
+                request.values.setdefault(blank.key, other.values[blank.key])
+            elif wish and wish.turn != INHERITED and blank.key not in request.wishes:
+                comes_first = requests.index(request) < requests.index(other)
+                when = wish.when if comes_first or not wish.when else wish.when.without_hours()
+                request.wishes[blank.key] = wish.model_copy(deep=True, update={"turn": INHERITED, "when": when})
+
+
 def finish(turn: Turn, request: Request, chosen: Mapping[str, tuple[Entity, ...]], found: Sequence[Entity]) -> None:
     """Take a request that succeeded off the agenda. Those made with it inherit what it settled and what it gave."""
     state = turn.state
@@ -92,6 +107,7 @@ def finish(turn: Turn, request: Request, chosen: Mapping[str, tuple[Entity, ...]
             state.recent[dimension] = entities[0].id
         elif dimension in outcome.produces:
             state.recent.pop(dimension, None)
+    state.shown = [] if outcome.write_operation else list(found[:MOST_SHOWN])
     request.found, request.trail, request.hints = {}, [], []
     state.last, state.last_at = request, turn.scene.now
 
@@ -133,6 +149,10 @@ def stop(turn: Turn, request: Request) -> None:
     state.parked = [other for other in state.agenda if other.batch == request.batch and other is not request]
     state.agenda = [other for other in state.agenda if other.batch != request.batch]
     state.last = None
+    if state.parked and isinstance(procedure := turn.scene.schema.outcome[state.parked[0].outcome], Procedure):
+        # Carrying on takes the step again, since the next may depend on it. One item of a For each can be left.
+        step = state.parked[0].step
+        state.parked[0].step -= 0 < step <= len(procedure.steps) and isinstance(procedure.steps[step - 1], Run)
     if titles := list(dict.fromkeys(turn.scene.schema.outcome[other.outcome].title for other in state.parked)):
         turn.say("not_done", titles=titles)
         if not state.agenda:

@@ -12,11 +12,12 @@ from sayso.dialogue.turn import Turn
 from sayso.language.reading import Inquire
 
 MOST_DESCRIBED, MOST_LISTED = 6, 15
+_PHRASED = frozenset({"price", "price_from", "address", "duration", "hours"})  # with a template of their own
 
 
 def answer(turn: Turn, question: Inquire) -> None:
     view, state = turn.scene.view, turn.state
-    found = {name.key: named(view.names(name.key), name.words, careful=False)[0] for name in question.names}
+    found = {name.key: named(turn.scene, name.key, name.words)[0] for name in question.names}
     mentioned = {dimension: ids for dimension, ids in found.items() if ids}
     state.topic = {d: min(ids) for d, ids in mentioned.items() if len(ids) == 1 and not view.schema.dimension[d].scopes}
     state.recent |= state.topic
@@ -33,7 +34,7 @@ def answer(turn: Turn, question: Inquire) -> None:
 def _admit_ignorance(turn: Turn) -> None:
     idle = not turn.request and not turn.move.acts
     turn.move.understood = False
-    turn.say("dont_know" if turn.scene.actor.kind == "customer" else "dont_know_for_staff")
+    turn.say("dont_know")
     if idle:
         introduce(turn, "help", "none", with_person=True)
 
@@ -54,7 +55,10 @@ def _tell_fields(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) 
             for field in fields:
                 if values := values_of(entity.fields, field.key):
                     turn.say(
-                        "fact", one=portrait(entity, scene), label=field.title, values=[shown(field, v) for v in values]
+                        f"fact_{field.key}" if field.key in _PHRASED else "fact",
+                        one=portrait(entity, scene),
+                        label=field.title,
+                        values=[shown(field, v) for v in values],
                     )
                     told = True
         if told and len(subjects) > MOST_DESCRIBED:

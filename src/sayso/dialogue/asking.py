@@ -71,7 +71,7 @@ def ask_for_entity(pursuit: Pursuit, key: str) -> None:
     dimension, question = pursuit.dimension(key), pursuit.plan.fields[key].question
     pool, described = pursuit.pools.get(key), bool(wish.words or wish.traits)
     ids: Collection[str] = view.entities(dimension.id).keys() if pool is None else pool
-    on_the_books = dimension.scopes and (len(ids) > MOST_OPTIONS or turn.scene.lexicon.kind_of(dimension.id, view))
+    on_the_books = turn.scene.lexicon.is_on_the_books(dimension.id, view)
     if not ids:
         turn.say("none_at_all", label=dimension.title)
         turn.ask("none")
@@ -109,7 +109,8 @@ def _splits(pursuit: Pursuit, key: str, candidates: list[Entity]) -> list[Split]
     """None are wanted where a short list of names is the plainer question."""
     wish = pursuit.wish(key)
     unlistable = len(candidates) > MOST_OPTIONS or len({entity.name for entity in candidates}) < len(candidates)
-    namesakes = wish.words and key not in pursuit.doubted
+    on_the_books = pursuit.scene.lexicon.is_on_the_books(pursuit.dimension(key).id, pursuit.view)
+    namesakes = wish.words and key not in pursuit.doubted and not on_the_books
     if len(candidates) < 2 or pursuit.plan.fields[key].many or not (unlistable or namesakes):
         return []
     said = (other for other, held in pursuit.request.wishes.items() if held.names_one or held.anyone)

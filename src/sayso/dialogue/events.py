@@ -23,6 +23,14 @@ class Tapped:
 
 
 @dataclass(frozen=True, slots=True)
+class Begun:
+    """A channel's own button, such as a reminder's "Move it". It takes the place of whatever was under way."""
+
+    outcome: str
+    about: Entity | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Declined:
     """A plain no to the summary."""
 
@@ -42,7 +50,7 @@ class Resumed:
     """Nothing new was said: put the open question or summary again, from today's catalog."""
 
 
-Event = Heard | Tapped | Declined | Written | Resumed
+Event = Heard | Tapped | Begun | Declined | Written | Resumed
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +94,8 @@ class Move:
     """Requests that were denied before anything ran."""
     handoff: Literal["handoff", "urgent"] | None = None
     """A person is wanted. The runtime files the inbox item and says so."""
+    handoff_reason: str = ""
+    """Why a procedure hands over, for the inbox."""
     understood: bool = True
     reasons: list[dict[str, Any]] = field(default_factory=list)
     """For the trace: the candidates, and why this question was chosen."""

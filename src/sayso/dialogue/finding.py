@@ -93,13 +93,11 @@ def _report_none(pursuit: Pursuit, key: str) -> None:
 
 
 def _seeks_a_free_time(pursuit: Pursuit, key: str) -> bool:
-    """With nothing found there is no entity to tell by. A change's first field is what stands, and the rest is new."""
+    """With nothing found there is no entity to tell by. What the outcome is for decides."""
     plan = pursuit.plan
-    if not plan.is_timed(key, pursuit.view.schema) or plan.outcome.type == "cancel":
+    if not plan.is_timed(key, pursuit.view.schema) or plan.outcome.type == "cancel" or pursuit.is_standing(key):
         return False
-    if plan.outcome.type == "change":
-        return key != next(iter(plan.fields))
-    return plan.outcome.type in ("book", "reserve") or bool(plan.sequel or pursuit.day_field(key))
+    return plan.outcome.type in ("book", "reserve", "change") or bool(plan.sequel or pursuit.day_field(key))
 
 
 def _offer_instead(pursuit: Pursuit, key: str, timed: list[times.Timed]) -> Steps[None]:
@@ -113,8 +111,10 @@ def _offer_instead(pursuit: Pursuit, key: str, timed: list[times.Timed]) -> Step
         timed = times.in_order(pursuit, [*(entity for _, entity in timed), *sift(pursuit, key, later)])
     if _seeks_a_free_time(pursuit, key):
         times.offer_nearest(pursuit, key, timed, list(_others(pursuit, key)))
+    elif timed:
+        times.offer_nearest(pursuit, key, timed, [])
     else:
-        times.offer_nearest(pursuit, key, timed, []) if timed else _report_none(pursuit, key)
+        _report_none(pursuit, key)
 
 
 def _others(pursuit: Pursuit, key: str) -> Iterator[Offer]:

@@ -37,6 +37,7 @@ def follow(turn: Turn, request: Request, procedure: Procedure) -> Steps[None]:
             case HandOver(reason):
                 turn.say("verbatim", text=_filled(pursuit, reason))
                 turn.move.handoff = "handoff"
+                turn.move.handoff_reason = f"{procedure.title}: {_filled(pursuit, reason)}".removesuffix(": ")
                 break
             case Run() | ForEach():
                 turn.state.agenda[:0], request.step = _requests(pursuit, step), at

@@ -2,9 +2,11 @@
 
 from typing import Any, Literal, cast
 
+from sayso.dialogue.acts import Say
 from sayso.dialogue.asking import ask_about_doubt, ask_for_entity, ask_for_value
 from sayso.dialogue.events import Steps
 from sayso.dialogue.finding import find
+from sayso.dialogue.portraits import portrait
 from sayso.dialogue.pursuit import Pursuit, links_of
 from sayso.dialogue.reads import default_day, whole_days
 from sayso.dialogue.resolving import settle
@@ -30,11 +32,13 @@ def gather(pursuit: Pursuit, fields: list[Field]) -> Steps[bool]:
     unclear = [f for key, f in plan.fields.items() if pursuit.pools.get(key) and pursuit.wish(key).words]
     # What a read needs is asked for on the way to it, and may be settled by what it finds.
     direct = [field for field in fields if not _serves_a_read(pursuit, field, fields)]
-    ready = True
+    ready, said = True, len(move.acts)
     for field in (*unclear, *direct, *fields):
         if not (ready := (yield from _need(pursuit, field))):
             break
     _remember(pursuit)
+    if not ready:
+        _say_what_it_is_about(pursuit, said)
     if pursuit.turn.request is pursuit.request:
         move.entities = pursuit.resolved()
         accounted = {*move.entities, *move.ambiguities}
@@ -42,8 +46,16 @@ def gather(pursuit: Pursuit, fields: list[Field]) -> Steps[bool]:
     return ready
 
 
+def _say_what_it_is_about(pursuit: Pursuit, place: int) -> None:
+    """Before the first question about something already arranged, say which one, since nobody may have chosen it."""
+    arranged = [found[0] for found in pursuit.chosen.values() if found[0].name and "start" in found[0].fields]
+    if arranged and not pursuit.request.introduced:
+        pursuit.request.introduced = True
+        pursuit.turn.move.acts.insert(place, Say("about", {"one": portrait(arranged[0], pursuit.scene)}))
+
+
 def _serves_a_read(pursuit: Pursuit, field: Field, fields: list[Field]) -> bool:
-    if field.target and pursuit.dimension(field.key).scopes:
+    if pursuit.is_read(field.key) or (field.target and pursuit.dimension(field.key).scopes):
         return False
     reads = (pursuit.plan.reads[other.key] for other in fields if pursuit.is_read(other.key))
     return pursuit.wish(field.key).anyone or any(field.key in read.field for read in reads)
@@ -139,6 +151,14 @@ def _value(pursuit: Pursuit, field: Field) -> Any:
     if when := pursuit.wish(field.key).when:
         kind = cast(Literal["date", "time", "datetime", "period"], field.type)
         wire = to_wire(when, kind, pursuit.turn.calendar(field.looks_back))
+        if (
+            wire == Doubt("past")
+            and field.min is None
+            and not (pursuit.plan.outcome.write_operation or pursuit.plan.sequel)
+        ):
+            wire = to_wire(when, kind, pursuit.turn.calendar(backward=True))  # a report may be on any time
+        elif wire == Doubt("several_days") and kind == "period" and not field.required and when.days:
+            wire = whole_days(*when.days, now)
         return wire if isinstance(wire, Doubt) or _within_bounds(field, wire) else Doubt("no_such_time")
     if (
         default is None

@@ -1,7 +1,7 @@
 """Applies what the person said, or tapped, to the agenda. Repair is written here once, for every business."""
 
 from collections.abc import Sequence
-from typing import assert_never
+from typing import TypeVar, assert_never
 
 from sayso.dialogue import agenda, wishing
 from sayso.dialogue.acts import Say
@@ -9,9 +9,10 @@ from sayso.dialogue.answering import answer
 from sayso.dialogue.gathering import begin
 from sayso.dialogue.listening import reread
 from sayso.dialogue.menu import introduce, offer_outcomes
-from sayso.dialogue.state import Choice, Request, Wish
+from sayso.dialogue.resolving import named
+from sayso.dialogue.state import INHERITED, Choice, Request, Wish
 from sayso.dialogue.turn import Offer, Turn
-from sayso.language.english import is_english
+from sayso.language.english import EMPTY, is_english
 from sayso.language.reading import (
     Anyone,
     Command,
@@ -28,12 +29,18 @@ from sayso.language.reading import (
     Start,
     Unsure,
 )
-from sayso.schema.models import Procedure
+from sayso.matching.words import words
+from sayso.schema.models import Outcome, Procedure
 
 MOST_HINTS, LONGEST_KEPT = 12, 500
+T = TypeVar("T")
 
 
 def hear(turn: Turn, reading: Reading) -> None:
+    offered = turn.asked.choices.values() if turn.asked else ()
+    said = reading.text.strip(" .!").casefold()
+    if same := [choice for choice in offered if choice.action == "value" and str(choice.value).casefold() == said]:
+        return tap(turn, same[0])  # "cancel" may be one of the answers
     unsure = next((command for command in reading.commands if isinstance(command, Unsure)), None)
     if unsure:
         return _clarify(turn, unsure.outcomes, reading.text)
@@ -41,12 +48,15 @@ def hear(turn: Turn, reading: Reading) -> None:
         guesses = [command.outcome for command in reading.commands if isinstance(command, Start)]
         return _clarify(turn, guesses, reading.text) if guesses else _not_understood(turn)
     started: list[Request] = []
+    pick = next((command for command in reading.commands if isinstance(command, Pick)), None)
     for command in reading.commands:
         if isinstance(command, Start):
             started.append(_start(turn, command, reading, started))
         else:
             _obey(turn, started[-1] if started else turn.request, command, follows=len(started) > 1)
-    _share_personal_values(turn, started)
+    agenda.share(turn, started)
+    if pick and started and not (turn.asked and turn.asked.listed) and (item := _nth(turn.state.shown, pick)):
+        agenda.inherit(turn, started[0], {item.type: [item]}, started[0])
 
 
 def _start(turn: Turn, command: Start, reading: Reading, earlier: list[Request]) -> Request:
@@ -62,8 +72,17 @@ def _start(turn: Turn, command: Start, reading: Reading, earlier: list[Request])
         _apply_earlier_words(turn, request)
     if outcome.type == "investigate" or isinstance(outcome, Procedure):
         request.question = request.question or reading.text[:LONGEST_KEPT]
-    request.hints = list(reading.unexplained[:MOST_HINTS]) or request.hints
+    request.hints = _hints(reading, outcome) or request.hints
     return request
+
+
+def _nth(items: Sequence[T], pick: Pick) -> T | None:
+    return items[pick.position - (pick.position > 0)] if items and abs(pick.position) <= len(items) else None
+
+
+def _hints(reading: Reading, outcome: Outcome) -> list[str]:
+    spent = words(" ".join([outcome.title, *(c.words for c in reading.commands if isinstance(c, Give | RuleOut))]))
+    return [word for word in words(reading.text) if word not in EMPTY and word not in spent][:MOST_HINTS]
 
 
 def _apply_earlier_words(turn: Turn, request: Request) -> None:
@@ -71,20 +90,10 @@ def _apply_earlier_words(turn: Turn, request: Request) -> None:
     asked = turn.asked
     if asked and asked.unsure_of and any(choice.value == request.outcome for choice in asked.choices.values()):
         reading = reread(asked.unsure_of, request.outcome, turn)
-        request.hints = list(reading.unexplained[:MOST_HINTS])
+        request.hints = _hints(reading, turn.form(request).plan.outcome)
         for command in reading.commands:
             if isinstance(command, Give | RuleOut | Anyone | Same):
                 _obey(turn, request, command, follows=False)
-
-
-def _share_personal_values(turn: Turn, requests: list[Request]) -> None:
-    """A name given at the end of a message holds for every request in it."""
-    for request in requests if len(requests) > 1 else ():
-        for blank in (blank for blank in turn.form(request).blanks if blank.is_personal and blank.role == "needed"):
-            for other in (
-                other for other in requests if other.outcome == request.outcome and blank.key in other.values
-            ):
-                request.values.setdefault(blank.key, other.values[blank.key])
 
 
 def _obey(turn: Turn, request: Request | None, command: Command, follows: bool) -> None:
@@ -94,16 +103,15 @@ def _obey(turn: Turn, request: Request | None, command: Command, follows: bool) 
             control(turn, signal)
         case Inquire():
             answer(turn, command)
-        case Pick(position):
-            listed = list(turn.asked.choices.values())[: turn.asked.listed] if turn.asked else []
-            if listed and -len(listed) <= position <= len(listed):
-                tap(turn, listed[position - (position > 0)])
+        case Pick():
+            if turn.asked and (choice := _nth(list(turn.asked.choices.values())[: turn.asked.listed], command)):
+                tap(turn, choice)
         case _ if request is None:
             pass
         case Give():
             wishing.give(turn, request, command)
-        case RuleOut(key, words):
-            _rule_out(turn, request, key, words)
+        case RuleOut():
+            _rule_out(turn, request, command)
         case Anyone(key):
             wishing.accept_any(turn, request, key)
         case Same(key):
@@ -115,20 +123,18 @@ def _obey(turn: Turn, request: Request | None, command: Command, follows: bool) 
             _ask_which_is_meant(turn, request, command)
 
 
-def _rule_out(turn: Turn, request: Request, key: str, words: str) -> None:
-    blank = turn.form(request).blank(key)
-    if blank is None or not blank.field.target:
-        return wishing.reopen(request, key) if blank and blank.role != "trait" else None
-    if words:
-        match = turn.scene.view.names(blank.field.target).find(words)
-        ids = sorted(match.whole or match.ids)
+def _rule_out(turn: Turn, request: Request, command: RuleOut) -> None:
+    key, blank = command.key, turn.form(request).blank(command.key)
+    if blank is None or blank.role == "trait":
+        return None
+    if not blank.field.target:
+        return wishing.reopen(request, key)
+    if command.words:
+        ids = sorted(named(turn.scene, blank.field.target, command.words)[0])
+    elif (held := request.found.get(key)) and held.chosen:
+        ids = [entity.id for entity in held.entities]
     else:
-        held = request.found.get(key)
-        ids = (
-            [e.id for e in held.entities]
-            if held and held.chosen
-            else [e.id for e in begin(turn, request).chosen.get(key, ())]
-        )
+        ids = [entity.id for entity in begin(turn, request).chosen.get(key, ())]
     wishing.rule_out(turn, request, key, ids)
 
 
@@ -257,7 +263,8 @@ def _clarify(turn: Turn, ids: Sequence[str], text: str) -> None:
         outcome for id in ids if (outcome := scene.schema.outcome.get(id)) and scene.actor.may(outcome, scene.schema)
     ]
     if not outcomes:
-        return _not_understood(turn)
+        meant = [id for id in ids if id in scene.schema.outcome]
+        return agenda.deny(turn, Request(outcome=meant[0], batch=INHERITED)) if meant else _not_understood(turn)
     turn.say("unsure_one" if len(outcomes) == 1 else "unsure", titles=[outcome.title for outcome in outcomes])
     offer_outcomes(turn, "clarify", outcomes)
     if turn.state.question:

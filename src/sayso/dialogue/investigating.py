@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sayso.catalog.entity import Entity
-from sayso.catalog.events import canonical
+from sayso.catalog.events import Ref, canonical
 from sayso.dialogue import agenda
 from sayso.dialogue.acts import Report
 from sayso.dialogue.events import Prefer, Read, Steps
@@ -27,6 +27,8 @@ class Evidence:
     """In the order found, which is what makes the search breadth first."""
     values: dict[str, Any]
     results: list[tuple[Read, Result]] = field(default_factory=list)
+    companions: dict[Ref, list[Entity]] = field(default_factory=dict)
+    """For each entity, those that the same record links to."""
 
 
 def investigate(turn: Turn, request: Request) -> Steps[None]:
@@ -34,9 +36,8 @@ def investigate(turn: Turn, request: Request) -> Steps[None]:
     if not (yield from _settle_subject(pursuit, reads)):
         return
     evidence = Evidence([entity for found in pursuit.chosen.values() for entity in found], dict(pursuit.wire))
-    while (leads := list(_leads(turn, request, reads, evidence))) and len(
-        evidence.results
-    ) < turn.scene.policy.investigation_calls:
+    budget = turn.scene.policy.investigation_calls
+    while (leads := list(_leads(turn, request, reads, evidence))) and len(evidence.results) < budget:
         done = tuple(read.outcome for read, _ in evidence.results)
         index = (yield Prefer(request.question, tuple(lead.outcome for lead in leads), done)) if len(leads) > 1 else 0
         read = leads[index if 0 <= index < len(leads) else 0]
@@ -116,8 +117,13 @@ def _leads(turn: Turn, request: Request, reads: list[Outcome], evidence: Evidenc
 def _read_about(subject: Entity | None, outcome: Outcome, evidence: Evidence) -> Read | None:
     parameters: dict[str, Any] = {}
     entities: dict[str, tuple[Entity, ...]] = {}
+    about = subject and any(wanted.target == subject.type for wanted in outcome.fields)
+    others = [
+        *(evidence.companions.get((subject.type, subject.id), ()) if subject and about else ()),
+        *evidence.entities,
+    ]
     for wanted in outcome.fields:
-        known = [e for e in (subject, *(evidence.entities if wanted.required else ())) if e and e.type == wanted.target]
+        known = [e for e in (subject, *(others if wanted.required else ())) if e and e.type == wanted.target]
         if known and subject:
             parameters[wanted.key], entities[wanted.key] = [known[0].id] if wanted.many else known[0].id, (known[0],)
         elif wanted.required and not wanted.target and (value := _value(subject, wanted, evidence)) is not None:
@@ -138,11 +144,12 @@ def _learn(turn: Turn, evidence: Evidence, result: Result) -> None:
         key: v for key, v in result.data.items() if key != "message" and isinstance(v, str | int | float)
     } | evidence.values
     for found in result.entities[:MOST_LEADS]:
-        linked = (view.get(dimension, id) for dimension, id in links_of(found, view.schema).items())
+        linked = [e for dimension, id in links_of(found, view.schema).items() if (e := view.get(dimension, id))]
         # Whom a record is with is not its subject, and leads to other people's records.
-        for entity in (found, *(e for e in linked if e and not turn.scene.lexicon.kind_of(e.type, view))):
+        for entity in (found, *(e for e in linked if not turn.scene.lexicon.kind_of(e.type, view))):
             if not any((known.type, known.id) == (entity.type, entity.id) for known in evidence.entities):
                 evidence.entities.append(entity)
+                evidence.companions[entity.type, entity.id] = linked
 
 
 def _report(turn: Turn, evidence: Evidence, cut_short: bool) -> None:

@@ -33,12 +33,10 @@ def context_of(state: State, scene: Scene) -> Context:
         outcome=request.outcome if request else None,
         previous=last.outcome if last else None,
         asking=question.key,
-        options=question.listed,
+        options=question.listed or (len(state.shown) if last and not request else 0),
         filled=frozenset((*said, *request.values, *request.found) if request else ()) - {question.key},
         confirming=question.confirming or bool(request and request.declined),
     )
-
-
 
 
 def consent_to(text: str, state: State, scene: Scene) -> Verdict:

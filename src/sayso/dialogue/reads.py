@@ -1,6 +1,6 @@
 """The reads that find a key's entity: one, or one for each candidate of an "anyone" and each day."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from datetime import date, datetime, time, timedelta
 from itertools import islice, product
 from typing import Any
@@ -19,15 +19,19 @@ MOST_CANDIDATES, MOST_DAYS, MOST_READS = 12, 7, 28
 MOST_CONSIDERED = 200
 
 
-def read_of(pursuit: Pursuit, outcome: Outcome) -> Read:
+def read_of(pursuit: Pursuit, outcome: Outcome, leaving_out: Set[str] = frozenset()) -> Read:
     """With all that is resolved for it."""
-    parameters = {key: value for key, value in pursuit.resolved().items() if key in outcome.field}
-    return Read(outcome.id, parameters, {key: found for key, found in pursuit.chosen.items() if key in outcome.field})
+    keys = outcome.field.keys() - leaving_out
+    parameters = {key: value for key, value in pursuit.resolved().items() if key in keys}
+    return Read(outcome.id, parameters, {key: found for key, found in pursuit.chosen.items() if key in keys})
 
 
 def reads_for(pursuit: Pursuit, key: str, when: When | None) -> list[Read]:
     outcome = pursuit.plan.reads[key]
-    base, days = read_of(pursuit, outcome), _days(pursuit.day_field(key), when or When(), pursuit.scene.now)
+    base, days = (
+        read_of(pursuit, outcome, pursuit.new_values(key)),
+        _days(pursuit.day_field(key), when or When(), pursuit.scene.now),
+    )
     return [
         Read(
             base.outcome, base.parameters | {k: found[0].id for k, found in tried.items()} | day, base.entities | tried

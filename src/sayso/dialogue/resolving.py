@@ -7,15 +7,18 @@ from sayso.catalog.narrowing import Pools, narrow
 from sayso.dialogue.acts import Shown, Value
 from sayso.dialogue.portraits import portrait, shown
 from sayso.dialogue.pursuit import Pursuit
+from sayso.dialogue.scene import Scene
 from sayso.dialogue.state import INHERITED, Wish
 from sayso.matching.names import NameIndex
 
 Wished = dict[str, Set[str]]
 
 
-def named(names: NameIndex, words: str, careful: bool) -> tuple[Set[str], bool]:
+def named(scene: Scene, dimension: str, words: str, among: NameIndex | None = None) -> tuple[Set[str], bool]:
     """The ids that the words fit, and whether that is only a guess. Among people on the books, care is taken."""
-    match = names.find(words)
+    careful = scene.lexicon.is_on_the_books(dimension, scene.view)
+    of_things = not careful and scene.lexicon.kind_of(dimension, scene.view) is None
+    match = (among or scene.view.names(dimension)).find(words, of_things)
     return match.ids if careful else match.whole or match.ids, match.near or (careful and match.nickname)
 
 
@@ -53,7 +56,7 @@ def _wished(pursuit: Pursuit, key: str) -> Set[str] | None:
     if wish.ids:
         return entities.keys() & wish.ids or _missing(pursuit, key, "gone")
     if wish.words:
-        ids, guessed = named(pursuit.view.names(dimension.id), wish.words, careful=bool(dimension.scopes))
+        ids, guessed = named(pursuit.scene, dimension.id, wish.words)
         pursuit.doubted |= {key} if guessed else set()
         if not ids:
             return _missing(pursuit, key, "not_found")

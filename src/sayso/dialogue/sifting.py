@@ -1,6 +1,7 @@
 """Keeps, of the entities that a read produced, those that fit what the person said."""
 
 from collections.abc import Iterable
+from string import ascii_lowercase
 from typing import Any
 
 from sayso.catalog.entity import Entity
@@ -27,7 +28,7 @@ def sift(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:
         entities = fitting or entities
     entities = _by_links(pursuit, key, entities)
     unlisted = not wish.words and not pursuit.view.entities(pursuit.dimension(key).id)
-    return _by_hints(entities, pursuit.request.hints) if unlisted else entities
+    return _by_hints(pursuit, key, entities) if unlisted else entities
 
 
 def _having(entities: Iterable[Entity], key: str, accepted: Iterable[Any]) -> list[Entity]:
@@ -43,7 +44,7 @@ def _by_name(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]
     names, wish = NameIndex(), pursuit.request.wish(key)
     for entity in entities:
         names.put(entity.id, _spellings(entity))
-    ids, guessed = named(names, wish.words, careful=False)
+    ids, guessed = named(pursuit.scene, pursuit.dimension(key).id, wish.words, among=names)
     pursuit.doubted |= {key} if guessed else set()
     if not ids:
         pursuit.turn.say("not_found", label=pursuit.dimension(key).title, words=wish.words)
@@ -56,7 +57,8 @@ def _by_links(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity
     reads = pursuit.plan.reads
     for other, ids in pursuit.pools.items():
         link = pursuit.dimension(other).id
-        if ids is None or other in reads[key].field or not any(link in entity.fields for entity in entities):
+        given = other in reads[key].field.keys() - pursuit.new_values(key) or other in pursuit.plan.outcome.any_of
+        if ids is None or given or not any(link in entity.fields for entity in entities):
             continue
         fitting = _having(entities, link, ids)
         # At a move, a name that fits no booking is for the new time.
@@ -68,11 +70,20 @@ def _by_links(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity
     return entities
 
 
-def _by_hints(entities: list[Entity], hints: list[str]) -> list[Entity]:
-    """Those whose names share most with the unexplained words: "close the printer one"."""
-    wanted = set(map(stem, hints))
-    if not wanted:
+def _by_hints(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:
+    """Those whose names share most with the request's other words: "close the printer one", "close 12"."""
+    hints = pursuit.request.hints
+    if not hints or entities[0].is_free_time or key == pursuit.plan.product:
         return entities
-    shared = [len(wanted & set(map(stem, words(" ".join(_spellings(entity)))))) for entity in entities]
-    most = max(shared)
-    return [entity for entity, count in zip(entities, shared, strict=True) if count == most]
+    wanted = set(map(stem, hints))
+    shared = [len(wanted & _terms(entity)) for entity in entities]
+    references = [hint for hint in hints if hint[-1].isdigit() and not hint.isdigit()]
+    if references and not max(shared) and any("reference" in entity.fields for entity in entities):
+        pursuit.turn.say("not_found", label=pursuit.dimension(key).title, words=references[0].upper())
+        pursuit.request.hints, pursuit.request.wish(key).ask = [], True
+    return [entity for entity, count in zip(entities, shared, strict=True) if count == max(shared)]
+
+
+def _terms(entity: Entity) -> set[str]:
+    said = words(" ".join(_spellings(entity)))
+    return {*map(stem, said), *(word.lstrip(ascii_lowercase) for word in said)} - {""}

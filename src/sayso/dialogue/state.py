@@ -62,6 +62,7 @@ class Request(BaseModel):
     trail: list[str] = Field(default_factory=list)
     """The keys in the order they were given, for going back."""
     declined: bool = False
+    introduced: bool = False
     step: int = 0
     """A procedure's next step; for an investigation, how many questions it has asked."""
     question: str = ""
@@ -125,6 +126,8 @@ class State(BaseModel):
     question: Question | None = None
     recent: dict[str, str] = Field(default_factory=dict)
     """For each dimension, the id that "her" or "the same one" means."""
+    shown: list[Entity] = Field(default_factory=list)
+    """What the last read listed, so that "the first one" can pick from it."""
     topic: dict[str, str] = Field(default_factory=dict)
     """The entities that a side question named. A request in the next message is taken to be about them."""
     standing: str = ""

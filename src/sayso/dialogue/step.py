@@ -6,7 +6,7 @@ from zlib import crc32
 from sayso.catalog.events import canonical
 from sayso.dialogue import agenda, endings, hearing
 from sayso.dialogue.acts import Say
-from sayso.dialogue.events import Declined, Event, Heard, Move, Resumed, Steps, Tapped, Written
+from sayso.dialogue.events import Begun, Declined, Event, Heard, Move, Resumed, Steps, Tapped, Written
 from sayso.dialogue.following import follow
 from sayso.dialogue.investigating import investigate
 from sayso.dialogue.pursuing import pursue
@@ -56,6 +56,11 @@ def _take_in(turn: Turn, event: Event) -> None:
                 hearing.tap(turn, turn.asked.choices[option])
             else:
                 turn.say("stale_option")
+        case Begun(outcome, about):
+            request = Request(outcome=outcome, batch=turn.state.turn)
+            turn.state.agenda, turn.state.parked = [request], []
+            if about:
+                agenda.inherit(turn, request, {about.type: [about]}, request)
         case Declined():
             endings.decline(turn)
         case Written():

@@ -41,7 +41,9 @@ def give(turn: Turn, request: Request, command: Give) -> None:
     if blank.role == "trait":
         _give_trait(turn, request, blank, command.words)
     elif (blank.timed or blank.field.type in TEMPORAL) and (when := _read_when(turn, request, blank, command)):
-        wish = touch(turn, request, blank.key)
+        plan, wish = turn.form(request).plan, touch(turn, request, blank.key)
+        if plan.outcome.type in ("change", "cancel") and blank.key == next(iter(plan.fields)) and not when.has_day:
+            when = next(iter(when.excluded), when)  # "I can't make tomorrow" says which one it is
         earlier = wish.offered if wish.offered and not when.has_day else wish.when
         wish.when, wish.offered, wish.ids = earlier.updated(when) if earlier else when, None, []
     elif blank.field.target:

@@ -5,7 +5,7 @@ from sayso.language.context import Context
 from sayso.language.english import CLASSES
 from sayso.language.freetext import claim_answer
 from sayso.language.message import Message
-from sayso.language.mood import is_question
+from sayso.language.mood import is_question, opening
 from sayso.language.reading import Command, Control, Give, Inquire, Start
 
 LONGEST_ATTEMPT = 4  # words, of an answer that names nothing known
@@ -33,9 +33,13 @@ def answer_to_question(message: Message, commands: list[Command], context: Conte
 
 
 def _is_a_question_instead(message: Message, asked: Blank | None) -> bool:
-    if not message.loose(message.whole) or (asked and asked.text == "prose"):
+    if not message.loose(message.whole):
         return False
-    if asked and asked.text and message.word(0) not in CLASSES["question"] | CLASSES["auxiliary"]:
+    if (
+        asked
+        and asked.text
+        and message.word(opening(message, message.whole)) not in CLASSES["question"] | CLASSES["auxiliary"]
+    ):
         return False  # "Pier 39?"
     return any(is_question(message, sentence) for sentence in message.sentences())
 
@@ -45,7 +49,7 @@ def _attempt(message: Message, asked: Blank, context: Context, restates: bool) -
     if asked.text:
         if asked.text == "title" and len(message.loose(message.whole)) == len(message.tokens) <= LONGEST_ATTEMPT:
             return message.quote(0, len(message.tokens) - 1)
-        span = claim_answer(message, asked) if asked.text == "prose" or not restates else None
+        span = claim_answer(message, asked) if not restates else None
         return span.words if span else None
     said = message.loose(message.whole)
     if restates or not 0 < len(said) <= LONGEST_ATTEMPT:

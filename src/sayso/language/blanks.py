@@ -65,6 +65,10 @@ def make_blanks(plan: Plan, schema: Schema) -> list[Blank]:
         if rivals:
             blank.direction = _direction(blank.field) or _opposite(rivals)
         blank.distinct = _distinct(blank, blanks)
+        if owner := next(
+            (other for other in blanks if blank.key.startswith(f"{other.key}.") and other.direction), None
+        ):
+            blank.direction, blank.distinct = owner.direction, blank.distinct | owner.distinct
     return blanks
 
 

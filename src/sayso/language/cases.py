@@ -12,6 +12,7 @@ from sayso.schema.models import Outcome
 
 STRONG = 0.6  # a word of the label or of an example, or a synonym of one
 BELIEVED = 0.45
+_REPORTING = CLASSES["telling"] | CLASSES["opener"] | {"me", "see", "out", "check"}
 _SPAN_WEIGHT = {"name": 0.6, "when": 0.3, "number": 0.15, "phone": 0.4, "email": 0.4, "text": 0.25}
 
 
@@ -57,11 +58,15 @@ class Hearing:
         return next((case for case in self.cases if case.outcome.id == outcome), None)
 
     def _asks_to_be_told(self) -> bool:
-        said = self.message.said(self.part)
+        openers = {
+            self.message.word(at)
+            for at in self.part
+            if self.message.tokens[at].pause or self.message.word(at - 1) in _REPORTING
+        }
         sentences = [s for s in self.message.sentences() if s.start in self.part and is_question(self.message, s)]
         polite = any(is_polite(self.message, at) for at in self.part)
         return (
-            bool(said & CLASSES["question"])
+            bool(openers & CLASSES["question"])
             or self.message.word(self.part.start) == "any"
             or (bool(sentences) and not polite)
         )
@@ -97,6 +102,7 @@ class Hearing:
             # Whoever names the thing, or wants a time, is past looking; whoever does not may still be.
             named = any(plan.product in span.fits for span in self.spans)
             prior += -0.5 if named else -0.15 if plan.is_timed(plan.product, schema) else 0.1
+        prior -= 0.25 * (outcome.type == "lead" and case.strongest < 0.9)
         if outcome.type in ("book", "reserve") and any(span.kind in ("name", "when") for span in self.spans):
             prior += 0.12
         return prior
@@ -113,14 +119,15 @@ class Hearing:
 
 
 def _force(message: Message, at: int) -> float:
-    """A verb asks for little when it is refused ("doesn't want to rebook") or tells of the past ("have set")."""
-    if message.word(at) not in VERBS or message.tokens[at].pause:
+    """A verb asks for little when it is refused ("doesn't want to rebook") or tells of a state ("have set")."""
+    word, previous = message.word(at), message.word(at - 1)
+    if message.tokens[at].pause:
         return 1
-    refused = message.said(range(at - 3, at)) & NEGATION - {"no", "cant", "cannot"} and message.word(at - 1) not in (
-        "not",
-        "didnt",
-    )
-    return 0.3 if refused or message.word(at - 1) in CLASSES["before_participle"] else 1
+    if word not in VERBS:
+        return 0.3 if word.endswith("ed") and "#find" in senses(word) else 1
+    lead_in = range(max(place for place in range(at + 1) if message.tokens[place].pause), at)[-3:]
+    refused = message.said(lead_in) & NEGATION - {"no", "cant", "cannot"} and previous not in ("not", "didnt")
+    return 0.3 if refused or previous in CLASSES["before_participle"] else 1
 
 
 def _may_be_a_value(token: Token, form: Form) -> bool:

@@ -54,4 +54,5 @@ class Context:
         return [o for o in outcomes if self.actor.is_audience_of(o) and (o.id != WHY or self.outcome == WHY)]
 
     def kind_of(self, dimension: str) -> Literal["people", "places"] | None:
-        return self.lexicon.kind_of(dimension, self.view)
+        on_the_books = self.lexicon.is_on_the_books(dimension, self.view)
+        return "people" if on_the_books else self.lexicon.kind_of(dimension, self.view)

@@ -16,10 +16,16 @@ _PADDING = frozenset({"please", "no", "oh", "just"})
 
 
 def bare_control(message: Message, context: Context) -> Control | None:
-    """A message that is nothing but one such word, or a plain yes or no."""
-    said = [at for at in message.whole if message.word(at) not in _PADDING]
-    for signal, phrases in BARE_CONTROLS.items() if len(said) == 1 else ():
-        if message.phrase_at(said[0], phrases) and (context.outcome or signal != "drop"):
+    """A message that is nothing but one such phrase, or a plain yes or no."""
+    said, asked = [at for at in message.whole if message.word(at) not in _PADDING], context.asked
+    if asked and any(words(value) == words(message.text) for value in asked.field.values):
+        return None
+    for signal, phrases in (*BARE_CONTROLS.items(), ("drop", CONTROLS["drop"]), ("restart", CONTROLS["restart"])):
+        if (
+            said
+            and message.phrase_at(said[0], phrases) >= len(said)
+            and (context.outcome or message.word(said[0]) != "cancel")
+        ):
             return Control(cast(Signal, signal))
     if not message.tokens and "?" in message.text:
         return Control("repeat")
@@ -28,7 +34,8 @@ def bare_control(message: Message, context: Context) -> Control | None:
     if asks or message.has(CONTROLS["drop"]) or message.has(CONTROLS["resume"]):
         return None
     consent = judge(message.text, context.lexicon.yes_words, context.lexicon.no_words)
-    return Control(consent.answer) if consent.answer and not consent.question else None
+    is_the_note = asked and asked.text == "prose" and asked.field.required and consent.answer == "no"
+    return Control(consent.answer) if consent.answer and not consent.question and not is_the_note else None
 
 
 def judge_summary(text: str, outcome: Outcome, lexicon: Lexicon) -> Consent:

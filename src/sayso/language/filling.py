@@ -7,8 +7,8 @@ from datetime import timedelta
 from sayso.language.blanks import Blank, Direction
 from sayso.language.context import Context
 from sayso.language.counting import suits_number
-from sayso.language.english import PHRASES
-from sayso.language.message import Message, Span
+from sayso.language.english import CLASSES, PHRASES
+from sayso.language.message import LIKELY, Message, Span
 from sayso.language.reading import Command, Confused, Give, RuleOut
 from sayso.language.surroundings import Surroundings
 from sayso.language.when import Mention
@@ -116,7 +116,9 @@ class _Judge:
         if span.kind == "text":
             if blank.key in span.fits:
                 return 2 + span.fits[blank.key]
-            return 0.5 + span.fits[blank.text] if blank.text in span.fits and blank.role != "trait" else 0
+            fit = span.fits.get(blank.text or "", 0) * (blank.role != "trait")
+            overwrites = blank.key in self.filled and not self.context.confirming and fit < LIKELY
+            return 0 if not fit or overwrites else 0.5 + fit
         if blank.text == "code" and span.kind in ("number", "phone"):
             return 0.6 if asked or around.nearness(blank.terms) else 0
         if span.kind == "number" and blank.is_numeric:
@@ -170,13 +172,26 @@ class _Judge:
 
     def _pointing(self, around: Surroundings, blank: Blank) -> float:
         if blank.timed and len(self.times) > 1:
-            wanted = around.previous in ("to", "for", "until") or self.times[0].key in self.filled
-            return 0.9 * (wanted != (blank is self.times[0]))
+            return 0.9 * (self._is_what_stands(around) == (blank is self.times[0]))
         if not blank.direction:
             return 0
-        rivals = {b: b.distinct for b in self.blanks if b.direction and b.field.type == blank.field.type}
+        rivals = {
+            b: b.distinct
+            for b in self.blanks
+            if b.direction and (b.field.type, b.role) == (blank.field.type, blank.role)
+        }
         pointed = around.direction(rivals)
         return 0 if pointed is None else 1.2 if pointed == blank.direction else -0.6
+
+    def _is_what_stands(self, around: Surroundings) -> bool:
+        """Whether a time picks out what is to be moved ("my Friday one", "can't do Friday"), and not where to."""
+        span = around.span
+        if self.times[0].key in self.filled or span.kind != "when" or around.message.word(span.first) == "to":
+            return span.kind != "when"
+        refused = span.found.when.excluded and not span.found.when.has_day
+        described = around.previous in CLASSES["determiner"] | {"on", "from"} or around.previous.endswith("s")
+        later = [other for other in around.message.spans_of("when") if other.first > span.first]
+        return around.previous not in ("to", "for", "until") and bool(refused or described or later)
 
     def _circumstances(self, around: Surroundings, blank: Blank) -> float:
         score = _ROLE_BONUS[blank.role] + 0.1 * blank.field.required + 0.7 * (blank.key == self.asking)

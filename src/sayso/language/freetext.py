@@ -16,7 +16,9 @@ _QUOTED = re.compile(r"(?<!\w)[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘]([^'‘�
 
 def claim_announced(message: Message, context: Context) -> None:
     """Text that is introduced as such. It is claimed first, since it may hold names, dates and numbers of its own."""
-    kinds = context.lexicon.text_kinds
+    kinds, asked = context.lexicon.text_kinds, context.asked.text if context.asked else None
+    if asked == "code":
+        _claim_code(message)
     if kinds & {"prose", "title"}:
         for match in _QUOTED.finditer(message.text):
             if span := message.claim_characters("text", *match.span(match.lastindex or 0)):
@@ -39,8 +41,7 @@ def claim_unannounced(message: Message, part: range, blanks: list[Blank], contex
     if "prose" in kinds and part.stop == len(message.tokens) and not _is_found(message, "prose"):
         _claim_prose(message, part)
     for at in part if "code" in kinds else ():
-        word = message.word(at)
-        if message.is_free(at, at) and not word.isalpha() and not word.isdigit():
+        if message.is_free(at, at) and message.tokens[at].is_code:
             message.take("text", at - (message.gap(at) == "-"), at, {"code": LIKELY})
     asked = None if fresh else context.asked
     if asked and asked.text == "title" and not _is_found(message, "title") and not _is_found(message, asked.key):
@@ -52,12 +53,30 @@ def claim_unannounced(message: Message, part: range, blanks: list[Blank], contex
 
 def claim_answer(message: Message, blank: Blank) -> Span | None:
     """The message as the answer to a question for text, when nothing else was made of it."""
-    if blank.text == "prose":
-        return _claim_rest(message, 0, SURE)
     for sentence in message.sentences() if blank.text != "person" else ():
         if (first := _after_lead_in(message, sentence, blank)) is not None:
             return _claim_phrase(message, first, {blank.key: SURE})
     return None
+
+
+def _claim_code(message: Message) -> None:
+    """An answer's word with a digit in it, and the capitals or figures beside that: "AB12 CDE", "ABC-1234"."""
+
+    def belongs(at: int) -> bool:
+        token = message.tokens[at] if message.is_free(at, at) else None
+        return bool(
+            token
+            and (not token.word.isalpha() or message.quote(at, at).isupper() or token.is_rare)
+            and token.word != "i"
+        )
+
+    first = last = next((at for at in message.whole if belongs(at) and not message.word(at).isalpha()), -1)
+    while first >= 0 and not message.tokens[first].pause and belongs(first - 1):
+        first -= 1
+    while last >= 0 and message.joins(last + 1) and belongs(last + 1):
+        last += 1
+    if first >= 0:
+        message.claim("text", first, last, {"code": SURE})
 
 
 def _is_found(message: Message, fit: str) -> bool:

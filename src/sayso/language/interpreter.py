@@ -24,6 +24,8 @@ def interpret(text: str, context: Context) -> Reading:
     message = Message(text, MOST_WORDS)
     if control := bare_control(message, context):
         return Reading((control,), text=text)
+    if context.asked and context.asked.text == "prose" and text.strip():
+        return Reading((Give(context.asked.key, text),), text=text)  # whatever it holds, it is the note
     _find_values(message, context)
     commands: list[Command] = [pick] if (pick := claim_pick(message, context)) else []
     controls, questions = claim_controls(message), claim_questions(message, context)
@@ -75,12 +77,13 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
 
 def _claim_codes(message: Message, part: range, blanks: list[Blank], context: Context) -> None:
     """A record number picks its entity out."""
-    for blank in (blank for blank in blanks if blank.owner and blank.field.type == "text"):
-        holders = context.view.holders(str(blank.owner), blank.field.key)
-        for last in (at for at in part if message.word(at)[-1].isdigit()):
-            starts = (first for first in (last - 1, last) if first in part)
-            if (first := next((at for at in starts if message.quote(at, last).upper() in holders), None)) is not None:
-                message.take("text", first, last, {blank.key: SURE})
+    traits = [blank for blank in blanks if blank.owner and blank.field.type == "text"]
+    for last in (at for at in part if traits and message.word(at)[-1].isdigit()):
+        for first in (at for at in (last - 1, last) if at in part):
+            code = message.quote(first, last).upper()
+            if fits := {b.key: SURE for b in traits if code in context.view.holders(str(b.owner), b.field.key)}:
+                message.take("text", first, last, fits)
+                break
 
 
 def _claim_strangers(message: Message, part: range, blanks: list[Blank], context: Context) -> None:

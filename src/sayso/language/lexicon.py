@@ -25,6 +25,7 @@ from sayso.schema.models import TEMPORAL, Field, Schema
 
 SHORTEST_MENDED = 5
 SAMPLE = 12
+Kind = Literal["people", "places"]
 _USE = {"needed": 1.0, "later": 0.4, "trait": 0.6, "filter": 0.6}
 
 
@@ -155,16 +156,17 @@ class Lexicon:
         close = process.extractOne(word, self._vocabulary, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
         return close[0] if close else word
 
-    def kind_of(self, dimension: str, view: View) -> Literal["people", "places"] | None:
+    def kind_of(self, dimension: str, view: View) -> Kind | None:
         """Whether "who" or "where" asks for it, going by what it is called and by a few of its names."""
-        called = words(f"{dimension} {self.schema.dimension[dimension].title}")
-        if CLASSES["place_dimension"].intersection(called):
-            return "places"
-        names = [words(entity.name) for entity in islice(view.entities(dimension).values(), SAMPLE)]
-        personal = sum(
-            name[0] in TITLES or bool(other_forms(name[0]) and not is_common(name[0])) for name in names if name
-        )
-        return "people" if CLASSES["people_dimension"].intersection(called) or personal * 4 > len(names) else None
+        sample = tuple(entity.name for entity in islice(view.entities(dimension).values(), SAMPLE))
+        return _kind(f"{dimension} {self.schema.dimension[dimension].title}", sample)
+
+    def is_on_the_books(self, dimension: str, view: View) -> bool:
+        """Whether its entities are people's records: scoped, and named like people or holding a date or a contact."""
+        declared = self.schema.dimension[dimension]
+        personal = any(field.type in ("date", "phone", "email") for field in declared.fields)
+        in_catalog = bool(view.entities(dimension))
+        return bool(declared.scopes) and in_catalog and (personal or self.kind_of(dimension, view) == "people")
 
     @cached_property
     def enums(self) -> dict[str, list[Field]]:
@@ -197,3 +199,12 @@ class Lexicon:
             return names
 
         return index
+
+
+@lru_cache(maxsize=4096)
+def _kind(called: str, sample: tuple[str, ...]) -> Kind | None:
+    if CLASSES["place_dimension"].intersection(words(called)):
+        return "places"
+    openers = [word for name in sample for word in words(name)[:1]]
+    personal = sum(word in TITLES or bool(other_forms(word) and not is_common(word)) for word in openers)
+    return "people" if CLASSES["people_dimension"].intersection(words(called)) or personal * 4 > len(sample) else None

@@ -59,7 +59,13 @@ class Token:
     @property
     def is_proper(self) -> bool:
         """It looks like part of a name."""
-        return (self.capital and self.word not in CALENDAR and self.word not in EMPTY) or self.is_rare
+        ordinary = self.word in CALENDAR or self.word in EMPTY or self.is_code
+        return (self.capital and not ordinary) or self.is_rare
+
+    @property
+    def is_code(self) -> bool:
+        """Letters and digits together, as in a reference."""
+        return not self.word.isalpha() and not self.word.isdigit()
 
     def weight_in(self, terms: Terms) -> float:
         return max([terms.get(sense, 0.0) for sense in senses(self.word)])
@@ -181,8 +187,10 @@ def _tokens(text: str) -> Iterator[Token]:
         within_number = previous.isdigit() and raw[0].isdigit() and len(gap) == 1
         pause = begins or (bool(_PAUSE.search(gap)) and not within_number)
         sentence += begins
-        plain, upper = "".join(words(raw)) or raw, raw[0].isupper() and not shouted
-        yield Token(*match.span(), plain, SHORTHAND.get(plain, plain), sentence, pause, upper and not begins, upper)
+        plain = "".join(words(raw)) or raw
+        word = "we" if plain in ("were", "well", "wed") and len(raw) > len(plain) else SHORTHAND.get(plain, plain)
+        upper = raw[0].isupper() and not shouted
+        yield Token(*match.span(), plain, word, sentence, pause, upper and not begins, upper)
         end, previous = match.end(), plain
 
 

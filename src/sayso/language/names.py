@@ -26,6 +26,8 @@ class Source:
     """Its names are few, and not ones that people search for by other means."""
     searched: bool
     of_entities: bool
+    of_things: bool = False
+    """They are familiar, and made of ordinary words, as people's names are not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +62,9 @@ def _sources(context: Context) -> Iterator[Source]:
     for dimension in lexicon.schema.dimensions:
         if names := view.names(dimension.id):
             searched = dimension.id in lexicon.schema.producers
-            familiar = len(names) <= SMALL and not searched and not dimension.scopes
-            yield Source(dimension.id, names, asked == dimension.id, familiar, searched, of_entities=True)
+            familiar = len(names) <= SMALL and not searched and not lexicon.is_on_the_books(dimension.id, view)
+            of_things = familiar and not context.kind_of(dimension.id)
+            yield Source(dimension.id, names, asked == dimension.id, familiar, searched, True, of_things)
     for key in lexicon.enums:
         if names := lexicon.values(key, view):
             yield Source(f"={key}", names, asked == f"={key}", len(names) <= SMALL // 2, True, of_entities=False)
@@ -98,6 +101,8 @@ def _bearers(message: Message, at: int, source: Source) -> tuple[Set[str], bool]
             return names.bearers(joined), False
     if not is_common(token.plain) and (halves := names.compound(token.plain)):
         return names.bearers(halves[0]) & names.bearers(halves[1]), False
+    if source.of_things and token.is_content and (found := names.kindred(token.plain)):
+        return found, False
     meant = token.is_proper or source.asked or previous in CLASSES["before_name"] | TITLES
     if source.of_entities and meant and (found := names.nicknamed(token.plain)):
         return found, True

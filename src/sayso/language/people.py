@@ -3,6 +3,7 @@
 from sayso.language.context import Context
 from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, PHRASES, VERBS, is_common
 from sayso.language.message import LIKELY, SURE, Message, Token
+from sayso.language.mood import opening
 from sayso.matching.names import other_forms
 from sayso.matching.words import TITLES, stem
 
@@ -38,7 +39,10 @@ def _claim_announced(message: Message, context: Context) -> bool:
 
 
 def _answer_start(message: Message, context: Context) -> list[int]:
-    if message.word(0) in (CLASSES["question"] | CLASSES["auxiliary"]) - CLASSES["names_too"]:
+    if (
+        message.word(opening(message, message.whole))
+        in (CLASSES["question"] | CLASSES["auxiliary"]) - CLASSES["names_too"]
+    ):
         return []
     first = next((at for at in message.whole if _may_be_a_name(message, at, context, surely=True)), 0)
     lead_in = range(first)

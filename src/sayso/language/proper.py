@@ -72,7 +72,9 @@ def _is_proper(message: Message, at: int) -> bool:
     if token.span:
         return token.span.kind == "number" and token.span.first == token.span.last and token.capital
     return token.is_proper or (
-        token.capital and (token.word == "the" or token.word not in GRAMMAR | CALENDAR | CLASSES["assent"] | {"please"})
+        token.capital
+        and not token.is_code
+        and (token.word == "the" or token.word not in GRAMMAR | CALENDAR | CLASSES["assent"] | {"please"})
     )
 
 

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from sayso.language.context import Context
+from sayso.language.english import PHRASES
 from sayso.language.message import Message
 from sayso.language.numbers import find_numbers
 from sayso.language.when import find_whens
@@ -26,22 +27,26 @@ def claim_contacts(message: Message, context: Context) -> None:
             message.claim_characters("phone", *match.span())
 
 
-def expecting(context: Context) -> Literal["date", "time"] | None:
-    """What a bare number would be, given the question."""
-    blank = context.asked
-    if blank is None:
-        return None
-    return "time" if blank.timed or blank.field.type == "time" else "date" if blank.field.type == "date" else None
+def expecting(message: Message, context: Context) -> Literal["date", "time"] | None:
+    """What a bare number would be, given the question, or given that "make it 11" could mean nothing else."""
+    if blank := context.asked:
+        return "time" if blank.timed or blank.field.type == "time" else "date" if blank.field.type == "date" else None
+    about = context.outcome or context.previous
+    blanks = context.form(about).blanks if about and message.has(PHRASES["amends"]) else []
+    countable = context.outcome and any(blank.is_numeric for blank in blanks)
+    return "time" if not countable and any(blank.timed or blank.field.type == "time" for blank in blanks) else None
 
 
 def claim_times(message: Message, context: Context) -> None:
     backward = bool((blank := context.asked) and blank.field.looks_back)
     for looking_back in (backward, not backward) if context.lexicon.looks_back else (False,):
         calendar = context.lexicon.calendar(context.now, looking_back)
-        for mention in find_whens(message.masked(), calendar, expecting(context)):
+        for mention in find_whens(message.masked(), calendar, expecting(message, context)):
             message.claim_characters("when", mention.start, mention.end, mention)
 
 
 def claim_numbers(message: Message) -> None:
+    codes = [token for token in message.tokens if token.is_code and token.word[-1].isdigit()]
     for number in find_numbers(message.masked()):
-        message.claim_characters("number", number.start, number.end, number)
+        if not any(code.start <= number.start < code.end for code in codes):
+            message.claim_characters("number", number.start, number.end, number)

@@ -17,9 +17,13 @@ def claim_questions(message: Message, context: Context) -> list[Inquire]:
     """Those that the catalog or answers.md may answer. Their words are spent, so a name asked about is not chosen."""
     found = []
     for clause in _clauses(message):
-        if is_question(message, clause) and not is_request(message, clause):
+        if (
+            is_question(message, clause)
+            and not is_request(message, clause)
+            and not message.has(PHRASES["why"], clause[:3])
+        ):
             question = _inquiry(message, clause, context)
-            if question and not _asks_for_a_read(message, clause, question, context):
+            if question and not _asks_for_an_outcome(message, clause, question, context):
                 found.append(question)
                 message.take("talk", clause.start, clause.stop - 1)
     return found
@@ -73,7 +77,10 @@ def _fields(message: Message, clause: range, named: set[str], context: Context) 
         for field in (context.view.fields(dimension.id) if context.view.entities(dimension.id) else ())
         if any(lexicon.traits.get((dimension.id, field.key), {}).get(sense, 0) >= 0.75 for sense in asked)
     ]
-    return tuple(dict.fromkeys([key for id, key in found if id in named] or [key for _, key in found]))
+    own = [key for id, key in found if id in named]
+    # Where someone works, and when, is theirs to tell; its phone number is not their phone number.
+    borrowed = not named or not asked.isdisjoint({"#where", "#hours", "#price"})
+    return tuple(dict.fromkeys(own or [key for _, key in found if borrowed]))
 
 
 def _heading(message: Message, clause: range, context: Context) -> str | None:
@@ -112,21 +119,22 @@ def _kind_asked_for(message: Message, clause: range, named: set[str], context: C
     return next((id for id in listed if id in linked and context.kind_of(id) == kind), None)
 
 
-def _asks_for_a_read(message: Message, clause: range, question: Inquire, context: Context) -> bool:
-    """Whether one of the business's reads answers it better than the catalog would."""
-    said = message.loose(clause)
-    reads = [outcome for outcome in context.outcomes if not outcome.write_operation]
-    if context.profiles.learner:
-        best = Hearing(message, clause, context).cases[0]
+def _asks_for_an_outcome(message: Message, clause: range, question: Inquire, context: Context) -> bool:
+    """Whether one of the business's outcomes answers it better than the catalog or answers.md would."""
+    hearing = Hearing(message, clause, context)
+    best = hearing.cases[0]
+    if best.belief:
         about_the_books = any(context.lexicon.schema.dimension[name.key].scopes for name in question.names)
         return best.belief >= (0.4 if about_the_books else 0.8 if question.names or question.heading else 0.6)
-    for read in reads:
-        strong = sum(token.weight_in(context.profiles.words[read.id]) >= 0.7 for token in said)
-        mostly = strong * 2 >= len(said) and strong > bool(question.heading)
-        if mostly and not (question.fields and (question.names or read.produces)):
-            return True
+    if question.names and question.fields and not any("#free" in senses(token.word) for token in hearing.said):
+        return False
+    strong = sum(weight >= 0.7 for weight in best.weights)
+    searches = best.form.plan.product and best.outcome.field.keys() & set(question.fields)
+    if strong and strong * 2 >= len(hearing.said) and not question.dimension and not (searches and context.outcome):
+        # "What is the cancellation policy?" asks for no cancellation.
+        return not best.outcome.write_operation or (strong == len(hearing.said) > 1 and not question.heading)
     if question.names or question.heading or question.dimension or context.confirming:
         return False
     # "Is there one with wifi?" sets a field of the search.
-    searches = any(read.produces and read.field.keys() & set(question.fields) for read in reads)
-    return searches and not message.said(clause[:4]) & {"it", "they", "their", "its"}
+    searched = {key for outcome in context.outcomes if outcome.produces for key in outcome.field}
+    return bool(searched & set(question.fields)) and not message.said(clause[:4]) & {"it", "they", "their", "its"}

@@ -64,7 +64,7 @@ def indifference(message: Message, part: range, asked: Blank) -> Iterator[Comman
 
 
 def _is_scoped(blank: Blank, context: Context) -> bool:
-    return bool(context.lexicon.schema.dimension[str(blank.field.target)].scopes)
+    return context.lexicon.is_on_the_books(str(blank.field.target), context.view)
 
 
 def _of_kind(kind: str, things: list[Blank], asked: Blank | None, context: Context) -> Blank | None:
@@ -77,6 +77,7 @@ def _by_label(message: Message, part: range, form: Form, blanks: list[Blank], co
     objects = message.has(PHRASES["different"], part) and not message.spans_in(part)
     for at in part:
         token, before = message.tokens[at], message.word(at - 1)
+        before = "same" if before == "and" and message.word(at - 3) == "same" else before
         marked = objects or before in ("any", "either", "whichever", "same")
         blank = _labelled(token, blanks) if marked and token.is_content and not token.span else None
         if blank and (command := _about(blank, before, form, context)):
@@ -87,7 +88,8 @@ def _by_label(message: Message, part: range, form: Form, blanks: list[Blank], co
 def _labelled(token: Token, blanks: list[Blank]) -> Blank | None:
     def weight(blank: Blank) -> float:
         about_time = blank.timed and not {"#day", "#time"}.isdisjoint(senses(token.word))
-        return max(token.weight_in(blank.terms), 0.9 * about_time) - 0.15 * (blank.role != "needed")
+        about_phone = blank.field.type == "phone" and token.word == "number"
+        return max(token.weight_in(blank.terms), 0.9 * (about_time or about_phone)) - 0.15 * (blank.role != "needed")
 
     best = max((b for b in reversed(blanks) if b.field.type != "boolean"), key=weight, default=None)
     return best if best and weight(best) >= 0.75 else None

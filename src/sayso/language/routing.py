@@ -1,5 +1,6 @@
 """Which requests a message holds, given what is under way."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from sayso.language.cases import STRONG, Case, Hearing, is_convincing
@@ -58,29 +59,47 @@ def _cuts(message: Message, context: Context) -> list[int]:
         while length := message.phrase_at(verb, PHRASES["lead_in"]):
             verb += length
         adds = message.said(range(at, verb + 1)) & {"also", "plus", "another"}
-        if adds or (message.word(verb) in context.lexicon.verbs and message.is_free(verb, verb)):
+        listed = token.word == "and" and _begins_a_name(message, at + 1)
+        if adds or listed or (message.word(verb) in context.lexicon.verbs and message.is_free(verb, verb)):
             cuts.append(at)
     return cuts[: MOST_REQUESTS - 1]
+
+
+def _begins_a_name(message: Message, at: int) -> bool:
+    """With or without an article or a number before it."""
+    spans = [token.span for token in message.tokens[at : at + 2]]
+    counted = message.word(at) in CLASSES["determiner"] or (spans[:1] and spans[0] and spans[0].kind == "number")
+    return any(span and span.kind == "name" for span in spans[: 1 + bool(counted)])
 
 
 def _is_another(message: Message, left: Route, rest: range, context: Context) -> bool:
     """Whether the rest of the message asks for something of its own."""
     following = next((cut for cut in _cuts(message, context) if cut > rest.start), rest.stop)
-    right = _route(Hearing(message, range(rest.start, following), context), follows=True)
-    if right.outcome in (None, left.outcome):
-        # The same again, with other values: "and also a trim on Friday".
-        named = [
-            {fit for span in message.spans_in(part) if span.kind == "name" for fit in span.fits}
-            for part in (left.part, rest)
-        ]
-        return bool(named[0] & named[1]) and (
-            (right.starts and left.starts and message.word(rest.start) in CLASSES["joiner"])
-            or message.has(PHRASES["another"], rest)
-        )
+    hearing, form = Hearing(message, range(rest.start, following), context), context.form(str(left.outcome))
+    right = _route(hearing, follows=True)
+    if right.outcome in (None, left.outcome) or not hearing.said:
+        return _is_more_of_the_same(message, left.part, rest, form, context)
     # A remark before a comma gives the background to a request, unless it is itself an order.
     joined = message.said(rest[:2]) & CLASSES["joiner"] or message.word(opening(message, left.part)) in VERBS
-    both_plain = bool(joined) and left.starts and right.starts and min(left.evidence, right.evidence) >= 0.95
-    return both_plain and not _are_steps(context.form(str(left.outcome)), context.form(str(right.outcome)))
+    only_labels = all(any(token.weight_in(b.head) for b in form.blanks if b.role == "needed") for token in hearing.said)
+    both_plain = left.starts and right.starts and min(left.evidence, right.evidence) >= 0.95
+    return bool(joined) and both_plain and not only_labels and not _are_steps(form, context.form(str(right.outcome)))
+
+
+def _is_more_of_the_same(message: Message, first: range, rest: range, form: Form, context: Context) -> bool:
+    """ "…and also a trim on Friday": both parts name something for which the form has just one place."""
+    named = [
+        {fit for span in message.spans_in(part) if span.kind == "name" for fit in span.fits} for part in (first, rest)
+    ]
+    places = Counter(
+        blank.field.target for blank in form.blanks if blank.role == "needed" for _ in range(1 + blank.field.many)
+    )
+    twice = [dimension for dimension in named[0] & named[1] if places[dimension] == 1]
+    if message.has(PHRASES["another"], rest):
+        return bool(twice)
+    interchangeable = any(context.kind_of(id) and not context.lexicon.is_on_the_books(id, context.view) for id in twice)
+    several = form.plan.outcome.write_operation and message.word(rest.start) in CLASSES["joiner"]
+    return bool(twice) and several and (len(twice) > 1 or not interchangeable)
 
 
 def _are_steps(one: Form, other: Form) -> bool:
@@ -152,6 +171,9 @@ def _follow_up(hearing: Hearing, previous: Case) -> Case | None:
     sequel = hearing.case_for(plan.sequel.id) if plan.sequel else None
     if sequel and sequel.score >= best.score - 2 * CLOSE and _moves_on(hearing, previous, sequel):
         return sequel
+    change = next((case for case in hearing.cases if case.outcome.type == "change" and case.fit >= 0), None)
+    if change and previous.outcome.type in ("book", "reserve") and message.has(PHRASES["amends"], hearing.part):
+        return change
     if previous.score < best.score - CLOSE and best.strongest >= STRONG:
         return None
     if previous.outcome.write_operation:

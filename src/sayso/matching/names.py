@@ -10,10 +10,11 @@ from nicknames import NickNamer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from sayso.matching.words import TITLES, words
+from sayso.matching.words import TITLES, stem, words
 
 UNSTRESSED = TITLES | {"the", "a", "an", "and", "of", "n"}
 SHORTEST_TYPO, SHORTEST_WITH_TWO_SLIPS = 4, 8
+SHORTEST_KINDRED, MOST_TO_SCAN = 5, 400
 NOBODY: frozenset[str] = frozenset()
 
 
@@ -88,6 +89,13 @@ class NameIndex:
     def nicknamed(self, word: str) -> Set[str]:
         return self._any_of(other_forms(word))
 
+    def kindred(self, word: str) -> Set[str]:
+        """In a short list, whose names hold another form of the word ("rotated"), or its last part ("haircut")."""
+        if len(self._bearers) > MOST_TO_SCAN or len(word) < SHORTEST_KINDRED:
+            return NOBODY
+        forms = [other for other in self._bearers if len(other) >= SHORTEST_KINDRED and stem(other) == stem(word)]
+        return self._any_of(forms or (word[cut:] for cut in range(4, len(word) - 2)))
+
     def misspelt(self, word: str) -> Set[str]:
         """Whose names hold a word that is a slip away from this one, or sounds the same."""
         if len(word) < SHORTEST_TYPO or not word.isalpha():
@@ -112,12 +120,12 @@ class NameIndex:
     def _any_of(self, some_words: Iterable[str]) -> Set[str]:
         return NOBODY.union(*(self._bearers.get(word, NOBODY) for word in some_words))
 
-    def find(self, text: str) -> Match:
+    def find(self, text: str, of_things: bool = False) -> Match:
         """Those whose names hold every word, in any order."""
         said = self._respaced(stressed(text))
         if not said:
             return Match()
-        exact = [self.bearers(word) for word in said]
+        exact = [self.bearers(word) or (self.kindred(word) if of_things else NOBODY) for word in said]
         if ids := _common(exact):
             return Match(ids, self._whole(ids, said))
         familiar = [found | self.nicknamed(word) for word, found in zip(said, exact, strict=True)]

@@ -10,7 +10,10 @@ from sayso.wording.speaker import Speaker
 
 def compose(move: Move, exchange: Exchange, frozen: Frozen | None) -> Reply:
     scene = exchange.occasion.scene
-    speaker, outcome = exchange.tenant.speaker.at(scene.now), scene.schema.outcome.get(move.intent or "")
+    speaker, outcome = (
+        exchange.tenant.speaker.at(scene.now, scene.actor.kind == "staff"),
+        scene.schema.outcome.get(move.intent or ""),
+    )
     reply = plain_reply(speaker.text(move.acts), move.next_action, *exchange.results)
     reply.update(
         {

@@ -20,9 +20,9 @@ FORMS = """A step takes one of these forms:
   If NAME is [not] VALUE, STEP; STEP     or  If there is a|no DIMENSION, STEP; STEP
   For each DIMENSION, run OUTCOME; run OUTCOME
   Hand over                              or  Hand over "REASON\""""
-MOST_STEPS = 50
+MOST_STEPS, MOST_RUNS, LONGEST_LINE = 50, 3, 2_000
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
-_NUMBERED = re.compile(r"\s*\d+[.)]\s+(.*?)\.?\s*")
+_NUMBERED = re.compile(r"\s*\d+[.)]\s*(\D.*?)\.?\s*")
 _HEADER = re.compile(r"(examples|audience|scopes|agent):\s*(.*)", re.I)
 _OUTSIDE_QUOTES = r'(?=(?:[^"]*"[^"]*")*[^"]*$)'
 _TYPES = {"yes or no": "boolean", "number": "number", "whole number": "integer"}
@@ -37,6 +37,8 @@ def compile_procedure(name: str, text: str, schema: Schema) -> Procedure:
     problems = [Problem(file, "", f'an outcome is already called "{name}"')] if name in schema.outcome else []
     for number, line in enumerate(text.translate(str.maketrans("“”", '""')).splitlines(), start=1):
         try:
+            if len(line) > LONGEST_LINE:
+                raise ValueError(f"a line has at most {LONGEST_LINE:,} characters")
             if step := _NUMBERED.fullmatch(line):
                 compiler.steps += compiler.step(step[1])
             elif line.strip() and (compiler.steps or problems):
@@ -100,7 +102,7 @@ class _Compiler:
 
     def step(self, line: str, within: bool = False) -> list[Step]:
         def form(pattern: str) -> re.Match[str] | None:
-            return re.fullmatch(pattern, line.strip(), re.I)
+            return re.fullmatch(pattern, " ".join(line.split()), re.I)
 
         if found := form(r'ask "([^"]+)" as ([\w ]+?)(?: \((.+)\))?'):
             return [self._ask(self._new_field(*found.groups()))]
@@ -121,7 +123,10 @@ class _Compiler:
         raise ValueError(f'"{line[:80]}" is not a step. {FORMS}')
 
     def _several(self, text: str) -> list[Step]:
+        """A "For each" takes the rest of the line."""
         parts = re.split(rf";\s*(?:then )?{_OUTSIDE_QUOTES}", text)
+        loop = next((at for at, part in enumerate(parts) if part.lower().startswith("for each ")), len(parts) - 1)
+        parts[loop:] = ["; ".join(parts[loop:])]
         return [step for part in parts for step in self.step(part, within=True)]
 
     def _ask(self, field: Field) -> Ask:
@@ -145,6 +150,8 @@ class _Compiler:
         return Field.model_validate(field.model_dump(exclude_unset=True) | {"required": True, "default": None})
 
     def _run(self, said: str, given: str, days_later: int) -> Run:
+        if " with " in said and not any(spaced(said) == spaced(o.title) for o in self.schema.outcomes):
+            said, _, given = said.partition(" with ")
         outcome = _named("outcome", said, (((o.id, o.title), o) for o in self.schema.outcomes))
         pairs = re.findall(r'(?:, | and |^)(?:and )?(?:the )?([^"]+?) "([^"]*)"', given)
         if re.sub(r'[^"]+? "[^"]*"', "", given).strip():
@@ -161,8 +168,8 @@ class _Compiler:
     def _for_each(self, said: str, text: str) -> ForEach:
         dimension = self._found(said)
         steps = self._several(text)
-        if not all(isinstance(step, Run) for step in steps):
-            raise ValueError('only "run" may follow "For each"')
+        if len(steps) > MOST_RUNS or not all(isinstance(step, Run) for step in steps):
+            raise ValueError(f'only "run" may follow "For each", up to {MOST_RUNS} times')
         return ForEach(dimension, tuple(step for step in steps if isinstance(step, Run)))
 
     def _found(self, said: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, assert_never
 
 from babel.lists import format_list
 
-from sayso.dialogue.acts import Act, Portrait, Proposal, Receipt, Report, Say, Shown, Summary, Value
+from sayso.dialogue.acts import Act, Portrait, Proposal, Receipt, Report, Row, Say, Shown, Summary, Value
 from sayso.matching.words import spaced
 from sayso.wording.templates import defaults
 from sayso.wording.values import Phrasing
@@ -31,6 +31,10 @@ def _plural(label: str) -> str:
     return label + ("es" if label.endswith(("s", "x", "ch", "sh")) else "s")
 
 
+def _is_a_move(proposal: Proposal) -> bool:
+    return proposal.kind == "change" and any(found[0].is_free_time for found in proposal.entities.values())
+
+
 class Speaker:
     def __init__(
         self,
@@ -40,14 +44,16 @@ class Speaker:
         overrides: Mapping[str, str],
         currency: str | None = None,
         now: datetime | None = None,
+        to_staff: bool = False,
     ) -> None:
         """Dates in the year of `now` are said without it."""
+        self._to_staff = to_staff
         self._arguments = (business, locale, zone, overrides, currency)
         self._business, self._locale, self._overrides = business, locale.replace("-", "_"), overrides
         self._phrasing = Phrasing(locale, zone, currency, now.year if now else 0, self._fill)
 
-    def at(self, now: datetime) -> "Speaker":
-        return Speaker(*self._arguments, now)
+    def at(self, now: datetime, to_staff: bool = False) -> "Speaker":
+        return Speaker(*self._arguments, now, to_staff)
 
     def text(self, acts: Sequence[Act]) -> str:
         """Sentences run on; lists and summaries stand on lines of their own."""
@@ -88,15 +94,12 @@ class Speaker:
 
     def _receipt(self, receipt: Receipt) -> str:
         proposal, result = receipt.proposal, receipt.result
-        details = ", ".join(
-            text
-            if isinstance(row.values[0], Portrait) or row.values[0].type not in ("integer", "number", "boolean")
-            else f"{row.label}: {text}"
-            for row, (_, text) in zip(proposal.rows, self.rows(proposal), strict=True)
-        )
-        name = self._specific(f"receipt_{result.status}", proposal.kind)
+        name, rows = self._specific(f"receipt_{result.status}", proposal.kind), proposal.rows
+        if name == "receipt_succeeded" and name not in self._overrides and _is_a_move(proposal):
+            name, rows = "receipt_moved", rows[1:]
+        details = ", ".join(map(self._briefly, rows))
         sentences = [self._fill(name, title=proposal.title, details=details or proposal.title)]
-        if result.status == "failed" and self._has(reason := f"failed_{result.error_code}"):
+        if result.status in ("failed", "conflict") and self._has(reason := f"failed_{result.error_code}"):
             sentences.append(self._fill(reason))
         if result.status not in ("unknown", "denied"):
             sentences.append(result.message)
@@ -104,6 +107,14 @@ class Speaker:
         if reference and result.status in ("succeeded", "already_completed") and str(reference) not in result.message:
             sentences.append(self._fill("reference", reference=reference))
         return " ".join(filter(None, sentences))
+
+    def _briefly(self, row: Row) -> str:
+        """A number or a yes means nothing without its label."""
+        text, first = "; ".join(map(self._phrasing.put, row.values)), row.values[0]
+        if isinstance(first, Portrait) or first.type not in ("integer", "number", "boolean") or first.currency:
+            return text
+        counted = row.label.removeprefix("number of ")
+        return f"{text} {counted}" if counted != row.label and first.wire != 1 else f"{row.label}: {text}"
 
     def _report(self, report: Report) -> Iterator[str]:
         data = report.result.data
@@ -146,6 +157,7 @@ class Speaker:
         )
 
     def _fill(self, name: str, /, **values: Any) -> str:
+        name = f"{name}_staff" if self._to_staff and self._has(f"{name}_staff") else name
         template = self._overrides.get(name) or defaults()[name]
         values["business"] = self._business
         return "".join(

@@ -210,3 +210,12 @@ def test_an_order_reaches_the_inbox_and_only_its_customer_sees_how_it_stands(bus
         close_items(connection, b.business.id, numbered(item.id), "desk")
     assert item.kind == "order" and all(words in item.summary for words in (reference, "Hamper", "Ann Lee"))
     assert statuses(ANN) == ["completed"]
+
+
+@pytest.mark.parametrize("dimension", ["STAFF", "ROOM"])
+def test_a_business_that_names_no_resources_does_not_double_book(tmp_path, bench, dimension):
+    outcomes = [outcome("list_slots", f"{dimension} day?", "SLOT"), outcome("create_booking", "SLOT name")]
+    schema = {"dimensions": [{"id": dimension}], "outcomes": outcomes}
+    b = bench(write_folder(tmp_path, 'kind = "builtin"', schema, [thing(dimension, "one", hours=MORNING)]))
+    b.book(2, "09:00", **{dimension: "one"})
+    assert list(b.slots(2, **{dimension: "one"})) == ALL[1:]

@@ -20,4 +20,15 @@ def open_diary(
     """To write in it, the connection must be one from `Database.write` or `Database.transaction`."""
     if not isinstance(rules := business.settings.provider, Rules):
         raise Refused(404, f"{business.settings.name} keeps its bookings in its own system, not in Sayso's diary.")
+    if "resources" not in rules.model_fields_set:
+        rules = rules.model_copy(update={"resources": _usual_resources(schema)})
     return Diary(connection, Offering(business.id, business.settings.zone, rules, catalog, schema), actor, now)
+
+
+def _usual_resources(schema: Schema) -> tuple[str, ...]:
+    """For a business that names none, since a time must run out unless it says otherwise."""
+    if "STAFF" in schema.dimension:
+        return ("STAFF",)
+    searches = (outcome for outcome in schema.outcomes if outcome.endpoint == "list_slots")
+    chosen = {field.target for search in searches for field in search.fields}
+    return tuple(d.id for d in schema.dimensions if d.id in chosen and not d.scopes and d.id not in schema.producers)

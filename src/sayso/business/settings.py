@@ -75,6 +75,11 @@ class Settings(Table):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
 
+    @property
+    def phone_channel(self) -> str:
+        """For a message to a number whose owner has not written first."""
+        return "whatsapp" if self.whatsapp and not self.sms else "sms"
+
     @field_validator("timezone")
     @classmethod
     def _known_zone(cls, name: str) -> str:

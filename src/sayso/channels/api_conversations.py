@@ -20,20 +20,29 @@ Conversation = Annotated[str, Path(max_length=LONGEST_ID, pattern=PLAIN)]
 _PLAIN = re.compile(PLAIN)
 
 
-class Sent(BaseModel):
+class Spoken(BaseModel):
     """One message: `text`, or the `choice` of an option."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
     id: Id
     text: str | None = Field(None, max_length=LONGEST_TEXT, pattern=r"^[^\x00]*$")
     choice: Id | None = None
+
+    @model_validator(mode="after")
+    def _has_one_content(self) -> Self:
+        if (self.text is None) == (self.choice is None):
+            raise ValueError('a message has either "text" or "choice"')
+        return self
+
+
+class Sent(Spoken):
+    """One message, from a caller that may say who sent it and when."""
+
     customer: Id | None = None
     sent_at: AwareDatetime | None = None
 
     @model_validator(mode="after")
-    def _makes_sense(self) -> Self:
-        if (self.text is None) == (self.choice is None):
-            raise ValueError('a message has either "text" or "choice"')
+    def _is_of_this_era(self) -> Self:
         if isinstance(self.sent_at, datetime) and not 1971 <= self.sent_at.year < 3000:
             raise ValueError('"sent_at" must be between 1971 and 2999')
         return self

@@ -28,7 +28,9 @@ def chat(
 
     with ExitStack() as stack, suppress(EOFError, KeyboardInterrupt):
         database = stack.enter_context(closing(Environment().open_database(data))) if data else None
-        harness = stack.enter_context(Harness(folder, database=database, understanding=Environment().understanding()))
+        harness = stack.enter_context(
+            Harness(folder, database=database, strict=False, understanding=Environment().understanding())
+        )
         actor = Actor("staff", "(terminal)", frozenset(scopes)) if scopes else Actor("customer", "(terminal)")
         typer.secho(f"{harness.business.settings.name}. Type a message, or #1 for an option. Ctrl-D leaves.", dim=True)
         _converse(harness.chat(actor))
@@ -48,7 +50,7 @@ def _converse(chat: "Chat") -> None:
         elif text:
             chat.harness.wait()
             options = {f"#{number}": option["id"] for number, option in enumerate(chat.reply["options"], start=1)}
-            chat.send(**{"choice": options[text]} if text in options else {"text": text})
+            chat.send(choice=options.get(text), text=None if text in options else text)
             for said in chat.transcript(heard):
                 heard = said["id"]
                 if said["reply"]:

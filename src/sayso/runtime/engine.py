@@ -2,12 +2,12 @@
 
 import gc
 import json
-from collections.abc import Callable, Iterable
+import logging
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from sqlalchemy import Row
+from sqlalchemy.exc import DBAPIError
 
 from sayso.business.folder import Business
 from sayso.errors import Refused, SaysoError
@@ -19,7 +19,6 @@ from sayso.runtime.locks import Locks, Queue
 from sayso.runtime.messages import OUTBOX_CHANNELS, Message, Reply
 from sayso.runtime.sending import finish_due
 from sayso.runtime.sitting import Sitting
-from sayso.runtime.standing import Unfinished
 from sayso.runtime.tenant import ProviderFactory, Tenant
 from sayso.runtime.turn import Turn
 from sayso.runtime.understanding import Understanding
@@ -27,10 +26,11 @@ from sayso.runtime.writes import fetch
 from sayso.storage import catalog, conversations, users, writes
 from sayso.storage.conversations import Overtaken
 from sayso.storage.database import Database
-from sayso.storage.tables import concerns_of
+from sayso.storage.tables import Record, concerns_of
 
 POLL_S, WAIT_S = 0.5, 0.05
 MOST_TRIES = 1000  # far more than it takes to wait out a dead replica's claim
+log = logging.getLogger(__name__)
 
 
 class Engine:
@@ -43,8 +43,10 @@ class Engine:
         provider: ProviderFactory = build_provider,
         understanding: Understanding | None = None,
         redis_url: str | None = None,
+        strict: bool = False,
     ) -> None:
-        """Loads every catalog. Raises SaysoError."""
+        """Loads every catalog. If `strict`, a fault in a turn is raised; otherwise it is logged and apologised for."""
+        self.strict = strict
         self.database, self.clock = database, clock or Clock()
         self.understanding = understanding or Understanding()
         self.background = Background()
@@ -85,12 +87,10 @@ class Engine:
             message, sent_at=message.sent_at or tenant.now(), arrived_at=message.arrived_at or self.clock.now()
         )
         async with self._locks.hold(business, conversation) as queue:
-            for _ in range(MOST_TRIES):
-                if reply := await self._try(tenant, conversation, actor, message, queue):
-                    for listener in self.after_turn:
-                        listener()
-                    return reply
-        raise Refused(409, "This conversation is busy. Send the message again.")
+            reply = await self._take_turn(partial(self._sit, tenant, conversation, actor, message, queue), message)
+        for listener in self.after_turn:
+            listener()
+        return reply
 
     async def follow_changes(self) -> None:
         """One cheap query, unless some business's catalog or schema has changed."""
@@ -117,41 +117,47 @@ class Engine:
             if was_enabled:
                 gc.enable()
 
-    async def _try(
+    async def _take_turn(self, sit: Callable[[], Awaitable[Sitting | Reply]], message: Message) -> Reply:
+        faulted = False
+        for _ in range(MOST_TRIES):
+            if not isinstance(sitting := await sit(), Sitting):
+                return sitting
+            try:
+                reply, faulted = await self._play(sitting, faulted), False
+                if reply and sitting.message.id == message.id:
+                    return reply
+            except Exception as error:
+                await sitting.rescue()
+                if not isinstance(error, Overtaken):
+                    if faulted or self.strict or isinstance(error, DBAPIError):
+                        raise
+                    log.exception("%s: a turn failed", sitting.tenant.id)
+                    faulted = True
+        raise Refused(409, "This conversation is busy. Send the message again.")
+
+    async def _sit(
         self, tenant: Tenant, conversation: str, actor: Actor, message: Message, queue: Queue
-    ) -> Reply | None:
-        """None: load the conversation and try again."""
+    ) -> Sitting | Reply:
+        """A turn that released a write ends before any other begins, so its message is never taken for a new yes."""
         if actor.kind == "staff":  # scopes may have been taken away while the message waited
-            actor = await self.database.peek(users.find_user, tenant.id, actor.id) or actor
+            stored = await self.database.peek(users.find_user, tenant.id, actor.id)
+            actor = stored or actor
         row = await self.database.peek(conversations.load, tenant.id, conversation, message.id)
         if row and (row.actor_kind, row.actor_id) != (actor.kind, actor.id):
             raise Refused(403, "This conversation belongs to someone else.")
         if row and row.reply:
             return _replay(tenant, actor, row)
-        sit = partial(Sitting, tenant, conversation, actor, row=row, queue=queue, understanding=self.understanding)
-        sitting = sit(message)
-        try:
-            if unfinished := sitting.standing.unfinished:
-                await self._finish(sit(unfinished.message), unfinished, message)
-                return None
-            return await Turn(sitting).run()
-        except Overtaken:
-            await sitting.rescue()
-            return None
-        except Exception:
-            await sitting.rescue()
-            raise
+        return Sitting(tenant, conversation, actor, message, row, queue, self.understanding)
 
-    async def _finish(self, sitting: Sitting, unfinished: Unfinished, waiting: Message) -> None:
-        """A turn that released a write ends before any other begins, so its message is never taken for a new yes."""
-        write = await fetch(sitting.tenant, unfinished.write)
-        if write is None:
-            raise RuntimeError("a conversation released a write that is not stored")
-        if write.answer is None and self.clock.now() < unfinished.until:
+    async def _play(self, sitting: Sitting, faulted: bool) -> Reply | None:
+        """None: whoever released the conversation's write may still be sending it."""
+        unfinished = sitting.standing.unfinished
+        write = await fetch(sitting.tenant, unfinished.write) if unfinished else None
+        if unfinished and write and write.answer is None and self.clock.now() < unfinished.until:
             await self.clock.sleep(WAIT_S)
-        else:
-            sitting.unseen = waiting.id != unfinished.message.id
-            await Turn(sitting).finish(write)
+            return None
+        turn = Turn(sitting)
+        return await (turn.apologise(write) if faulted else turn.finish(write) if write else turn.run())
 
 
 def _check_name(conversation: str, actor: Actor, channel: str) -> None:
@@ -162,7 +168,7 @@ def _check_name(conversation: str, actor: Actor, channel: str) -> None:
         raise ValueError(f"a conversation on {channel} is called {channel}:RECIPIENT")
 
 
-def _replay(tenant: Tenant, actor: Actor, row: Row[Any]) -> Reply:
+def _replay(tenant: Tenant, actor: Actor, row: Record) -> Reply:
     reply: Reply = json.loads(row.reply)
     if not tenant.may_see(actor, concerns_of(row.concerns)):
         raise Refused(403, "This message was answered, and you may no longer see the reply.")

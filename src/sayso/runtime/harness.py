@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Coroutine
 from contextlib import ExitStack
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar
@@ -36,11 +37,12 @@ class Harness:
         provider: ProviderFactory = build_provider,
         database: Database | None = None,
         understanding: Understanding | None = None,
+        strict: bool = True,
     ) -> None:
         """With `now` the clock is fixed. With no `database` it has a new one, which is thrown away afterwards."""
         self.business = business if isinstance(business, Business) else load_business(business)
         self.clock = FixedClock(now.timestamp()) if now else Clock()
-        self._provider, self._understanding = provider, understanding
+        self._engine = partial(Engine, clock=self.clock, provider=provider, understanding=understanding, strict=strict)
         with ExitStack() as cleanup:
             self._runner = cleanup.enter_context(asyncio.Runner())
             self.database = database or Database.open(Path(cleanup.enter_context(TemporaryDirectory())))
@@ -88,9 +90,7 @@ class Harness:
             return inbox.open_items(connection, self.business.id)
 
     def _start(self) -> Engine:
-        engine = Engine(
-            [self.business], self.database, clock=self.clock, provider=self._provider, understanding=self._understanding
-        )
+        engine = self._engine([self.business], self.database)
         self.run(engine.start(polling=False))
         return engine
 

@@ -62,8 +62,9 @@ class _SharedLocks:
             from redis.asyncio.retry import Retry
             from redis.backoff import NoBackoff
 
-            patience = {"socket_timeout": REDIS_TIMEOUT_S, "socket_connect_timeout": REDIS_TIMEOUT_S}
-            self.redis = Redis.from_url(url, retry=Retry(NoBackoff(), 1), **patience)
+            self.redis = Redis.from_url(
+                url, retry=Retry(NoBackoff(), 1), socket_timeout=REDIS_TIMEOUT_S, socket_connect_timeout=REDIS_TIMEOUT_S
+            )
         except ImportError:
             raise SaysoError("Redis needs a client: pip install 'sayso[redis]'") from None
         except ValueError:

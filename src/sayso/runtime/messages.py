@@ -7,6 +7,7 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from sayso.dialogue.acts import NextAction
+from sayso.dialogue.events import Begun
 from sayso.operations.result import Result, Status
 
 OUTBOX_CHANNELS = frozenset({"whatsapp", "sms"})
@@ -25,6 +26,8 @@ class Message:
     arrived_at: float | None = None
     """By the server's clock. A channel that stores a message and answers it later gives the time it came."""
     channel: str = "api"
+    begins: Begun | None = None
+    """What a channel's own button stands for. `text` is then its label."""
 
 
 class ReplyOption(TypedDict):

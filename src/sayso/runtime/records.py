@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
 from sayso.errors import Refused
@@ -13,7 +13,7 @@ from sayso.runtime.messages import Reply
 from sayso.runtime.standing import Mode, Standing
 from sayso.runtime.tenant import Tenant
 from sayso.storage import conversations
-from sayso.storage.tables import concerns_of
+from sayso.storage.tables import Record, concerns_of
 
 WITHHELD = "This is about records that you may not see."
 
@@ -73,7 +73,7 @@ def trace(connection: Connection, tenant: Tenant, reader: Actor, id: str) -> Tra
     return {"conversation": id, "actor": actor, "channel": row.channel, "mode": mode, "turns": turns}
 
 
-def _open(connection: Connection, tenant: Tenant, reader: Actor, id: str, with_inbox: bool) -> Row[Any]:
+def _open(connection: Connection, tenant: Tenant, reader: Actor, id: str, with_inbox: bool) -> Record:
     """Whoever answers the inbox may read what customers have said, but not what colleagues have."""
     row = conversations.find(connection, tenant.id, id)
     if row is None or not (
@@ -85,7 +85,7 @@ def _open(connection: Connection, tenant: Tenant, reader: Actor, id: str, with_i
     return row
 
 
-def _sides(tenant: Tenant, reader: Actor, turn: Row[Any]) -> list[Said]:
+def _sides(tenant: Tenant, reader: Actor, turn: Record) -> list[Said]:
     visible = tenant.may_see(reader, concerns_of(turn.concerns))
     reply: Reply | None = json.loads(turn.reply) if visible else None
     answer: Said = {

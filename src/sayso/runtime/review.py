@@ -10,6 +10,7 @@ from sayso.catalog.view import View
 from sayso.dialogue.acts import Act, Option, Portrait, Proposal, Receipt, Report, Row, Say, Summary
 from sayso.dialogue.events import Move
 from sayso.operations.result import Result
+from sayso.schema.models import Dimension, Field, Outcome
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +20,7 @@ def review(move: Move, view: View, vouched: Sequence[Result]) -> None:
     for act in move.acts:
         if isinstance(act, Receipt) and not any(act.result is result for result in vouched):
             raise RuntimeError("a receipt did not come from the gate")
-    if not (view.hidden or _private_keys(view)):
+    if _sees_all(view):
         return
     if move.proposal and _shows_secret(move.proposal.rows, view):
         move.acts = [*(act for act in move.acts if not isinstance(act, Summary)), Say("denied")]
@@ -43,9 +44,9 @@ def discreet(proposal: Proposal, view: View) -> Proposal:
 
 def redact(result: Result, view: View) -> Result:
     """Less hidden entities, private fields, and any key of `data` that is named after either."""
-    secret = _secret_keys(view)
-    if not result.data or not (secret or _private_keys(view)):
+    if not result.data or _sees_all(view):
         return result
+    secret = _secret_keys(view)
     data = _without({key: value for key, value in result.data.items() if key != "entities"}, secret, view.hidden)
     if result.about:
         data["about"] = [list(ref) for ref in result.about if view.sees(ref[0])]
@@ -62,19 +63,20 @@ def shown_entities(move: Move) -> Iterator[Ref]:
     return ((portrait.dimension, portrait.id) for portrait in _portraits([*move.acts, *move.options]))
 
 
-def _private_keys(view: View) -> set[str]:
-    if view.sees_private:
-        return set()
-    return {f.key for part in (*view.schema.dimensions, *view.schema.outcomes) for f in part.fields if f.private}
+def _sees_all(view: View) -> bool:
+    return not view.hidden and (view.sees_private or not any(field.private for field in _fields(view)))
+
+
+def _fields(view: View) -> list[Field]:
+    parts: list[Dimension | Outcome] = [*view.schema.dimensions, *view.schema.outcomes]
+    return [field for part in parts for field in part.fields]
 
 
 def _secret_keys(view: View) -> set[str]:
     """The keys that can only stand for something secret, wherever they are found."""
-    if not (private := _private_keys(view)) and not view.hidden:
-        return set()
-    fields = [field for part in (*view.schema.dimensions, *view.schema.outcomes) for field in part.fields]
-    public = {field.key for field in fields if not field.private}
-    return (private - public) | view.hidden | {field.key for field in fields if field.target in view.hidden}
+    fields = _fields(view)
+    private = set() if view.sees_private else {f.key for f in fields} - {f.key for f in fields if not f.private}
+    return private | view.hidden | {field.key for field in fields if field.target in view.hidden}
 
 
 def _without(value: Any, secret: set[str], hidden: frozenset[str]) -> Any:

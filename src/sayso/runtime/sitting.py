@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any, Literal
 
 from pydantic_core import to_json
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from sayso.dialogue.acts import Option, Proposal, Say
 from sayso.dialogue.events import Move
@@ -24,10 +24,12 @@ from sayso.runtime.standing import NO, YES, Frozen, Standing, Unfinished
 from sayso.runtime.telling import post
 from sayso.runtime.tenant import Tenant
 from sayso.runtime.understanding import Occasion, Understanding
-from sayso.runtime.writes import Write, store_move, store_news, store_release
+from sayso.runtime.writes import Write, keep_answer, store_move, store_release
 from sayso.storage import audit, conversations, inbox
 from sayso.storage.conversations import Overtaken
-from sayso.storage.tables import whose
+from sayso.storage.tables import Record, whose
+
+SOME = "*"
 
 
 class Sitting:
@@ -37,21 +39,18 @@ class Sitting:
         conversation: str,
         actor: Actor,
         message: Message,
-        row: Row[Any] | None,
+        row: Record | None,
         queue: Queue,
         understanding: Understanding,
     ) -> None:
-        self.tenant, self.conversation, self.actor, self.message, self.queue = (
-            tenant,
-            conversation,
-            actor,
-            message,
-            queue,
-        )
+        """If an earlier turn is unfinished, this sitting is for its message, and the one given must wait."""
+        self.standing = Standing.model_validate_json(row.standing) if row else Standing()
+        self.message = self.standing.unfinished.message if self.standing.unfinished else message
+        self._unseen, message = self.message.id != message.id, self.message
+        self.tenant, self.conversation, self.actor, self.queue = tenant, conversation, actor, queue
         self._began, self._version = perf_counter(), row.version if row else 0
         self._posted = message.channel in OUTBOX_CHANNELS
         self._channel = row.channel if row and not self._posted else message.channel
-        self.standing = Standing.model_validate_json(row.standing) if row else Standing()
         scene = tenant.scene(actor, message.sent_at or tenant.now())
         # Whoever has lost sight of what the conversation was about starts it afresh.
         remembers = row and self.standing.seen.isdisjoint(scene.view.hidden)
@@ -62,8 +61,6 @@ class Sitting:
         self.exchange = Exchange(tenant, conversation, occasion, understanding, self._store_ending_early)
         self.arrived_at, self.drawn_at = message.arrived_at or tenant.clock.now(), scene.now.timestamp()
         self.said_yes = False
-        self.unseen = False
-        """Nobody is waiting for this reply."""
         self.ending: tuple[Write, Write] | None = None
         """The released write's next move, until it is stored."""
         self._reported: Write | None = None
@@ -81,8 +78,8 @@ class Sitting:
 
     def call_a_person(self, kind: Literal["handoff", "urgent"]) -> None:
         self.standing.mode = "taken" if self.standing.mode == "taken" else "waiting"
-        about = {"business": self.tenant.id, "kind": kind, "actor": self.actor, "summary": self._said() or ""}
-        self._also.append(partial(inbox.add_item, **about, conversation=self.conversation))
+        about = self.tenant.id, kind, self.actor, self._said() or ""
+        self._also.append(lambda connection: inbox.add_item(connection, *about, conversation=self.conversation))
 
     def carry_on(self) -> None:
         """An urgent item stays in the inbox."""
@@ -123,7 +120,7 @@ class Sitting:
     async def rescue(self) -> None:
         """The turn did not commit. What the provider answered is kept all the same."""
         if self.ending:
-            await self.tenant.database.write(store_news, self.tenant, *self.ending)
+            await self.tenant.database.write(keep_answer, self.tenant, *self.ending)
 
     async def _store_ending_early(self) -> None:
         """Reads can outlast the claim on a write, so its answer does not wait for them."""
@@ -153,7 +150,9 @@ class Sitting:
             work(connection)
         if self._posted and reply["text"]:
             topic = frozen.topic if frozen else None
-            post(connection, business, self.conversation, self.actor, reply, topic, exchange.concerns)
+            post(
+                connection, business, self.conversation, self.actor, self._version + 1, reply, topic, exchange.concerns
+            )
 
     def _complete(self, move: Move) -> None:
         """Add the runtime's part to the dialogue's move."""
@@ -173,17 +172,18 @@ class Sitting:
 
     def _freeze(self, proposal: Proposal) -> Frozen:
         now = self.tenant.clock.now()
-        showing = Showing(self.drawn_at, None if self._posted or self.unseen else now, self.said_yes)
+        showing = Showing(self.drawn_at, None if self._posted or self._unseen else now, self.said_yes)
         expires_at = now + 60 * self.tenant.settings.summary_minutes
         beside = self._reported.id if self._reported else None
         return Frozen(secrets.token_hex(16), proposal, expires_at, showing, self._posted, beside)
 
     def _note_what_is_shown(self, move: Move) -> None:
+        targets = {f.key: f.target for outcome in self.tenant.schema.outcomes for f in outcome.fields if f.target}
         shown = list(shown_entities(move))
-        if move.intent in self.tenant.schema.outcome:
-            targets = {f.key: f.target for outcome in self.tenant.schema.outcomes for f in outcome.fields if f.target}
-            for key, value in move.entities.items():
-                shown += [(targets.get(key, key), id) for id in (value if isinstance(value, list) else [value])]
+        for key, value in move.entities.items():
+            shown += [(targets.get(key, key), id) for id in (value if isinstance(value, list) else [value])]
+        # A narrowing question shows the candidates' traits, and names none of them.
+        shown += [(targets.get(key, key), SOME) for key in move.ambiguities]
         self.exchange.touch(shown, lambda refs: audit.Entry("shown", move.intent, concerns=refs))
         hidden = self.exchange.occasion.scene.view.hidden
         self.standing.seen |= {dimension for dimension, _ in self.exchange.concerns} - hidden

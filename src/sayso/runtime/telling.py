@@ -13,13 +13,13 @@ from sayso.runtime.standing import Standing
 from sayso.runtime.tenant import Tenant
 from sayso.storage import conversations
 from sayso.storage.outbox import add_outbound
-from sayso.storage.tables import whose
+from sayso.storage.tables import Record, whose
 
 
 class Held:
     """A conversation, locked until the transaction ends. Lock it before any write or inbox item of its own."""
 
-    def __init__(self, connection: Connection, tenant: Tenant, id: str, row: Any) -> None:
+    def __init__(self, connection: Connection, tenant: Tenant, id: str, row: Record) -> None:
         self._connection, self._tenant, self.id = connection, tenant, id
         self._version, self.channel = row.version, row.channel
         self.actor = Actor(row.actor_kind, row.actor_id)
@@ -38,8 +38,9 @@ class Held:
         author: str | None = None,
         concerns: Iterable[Ref] = (),
         trace: Mapping[str, Any] | None = None,
+        posted: bool = False,
     ) -> None:
-        """Put a message in the transcript and, where the channel needs it, in the outbox."""
+        """Put a message in the transcript and, where the channel needs it and it is not yet `posted`, in the outbox."""
         concerns = list(concerns)
         self.standing.cover_summary()
         self.save()
@@ -47,8 +48,8 @@ class Held:
         what = {"author": author, "reply": to_json(reply).decode(), "trace": to_json(trace or {}).decode()}
         row = where | what | whose(self.actor, concerns) | {"at": self._tenant.clock.now()}
         conversations.append_turn(self._connection, row)
-        if self.channel in OUTBOX_CHANNELS:
-            post(self._connection, self._tenant.id, self.id, self.actor, reply, None, concerns)
+        if self.channel in OUTBOX_CHANNELS and not posted:
+            post(self._connection, self._tenant.id, self.id, self.actor, self._version, reply, None, concerns)
 
 
 def hold(connection: Connection, tenant: Tenant, conversation: str | None) -> Held | None:
@@ -56,16 +57,25 @@ def hold(connection: Connection, tenant: Tenant, conversation: str | None) -> He
     return Held(connection, tenant, conversation, row) if row and conversation else None
 
 
+def cover_summary(connection: Connection, tenant: Tenant, conversation: str) -> None:
+    """Something has passed outside the conversation, so a typed yes may be about that."""
+    if (held := hold(connection, tenant, conversation)) and held.standing.frozen:
+        held.standing.cover_summary()
+        held.save()
+
+
 def post(
     connection: Connection,
     business: str,
     conversation: str,
     actor: Actor,
+    turn: int,
     reply: Reply,
     topic: str | None,
     concerns: Iterable[Ref],
 ) -> None:
     channel, _, to = conversation.partition(":")
+    body = {"turn": turn, "text": reply["text"], "options": reply["options"], "pending": bool(reply["pending"])}
     add_outbound(
-        connection, business, channel, to, reply, actor, conversation=conversation, topic=topic, concerns=concerns
+        connection, business, channel, to, body, actor, conversation=conversation, topic=topic, concerns=concerns
     )

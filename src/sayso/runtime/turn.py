@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
-from sayso.dialogue.acts import Act, Option, Receipt, Say, Summary
+from sayso.business.desk import next_staffed
+from sayso.dialogue.acts import Act, Option, Receipt, Say, Summary, Value
 from sayso.dialogue.events import Declined, Heard, Move, Resumed, Tapped, Written
 from sayso.dialogue.listening import consent_to, takes_yes
 from sayso.dialogue.proposing import still_stands
+from sayso.dialogue.state import State
 from sayso.gate import life
 from sayso.gate.showing import Showing, weigh
 from sayso.language.guard import screen
@@ -36,7 +38,20 @@ class Turn:
     async def finish(self, write: Write) -> Reply:
         """End the turn that released this write, and was cut short."""
         self.sitting.said_yes = True
-        return await self._conclude(await self._written(write, None))
+        move = await self._written(write, None)
+        if self.standing.mode != "assistant":  # staff took over meanwhile, so only the receipt is given
+            move = self._waiting(*(act for act in move.acts if isinstance(act, Receipt)))
+        return await self._conclude(move)
+
+    async def apologise(self, write: Write | None) -> Reply:
+        """After a fault, without the dialogue. It is still a turn, so a later yes cannot reach the open summary."""
+        self._end_frozen("change")
+        self.exchange.reasons.append({"fault": "see the server's log"})
+        if write is None:
+            return await self.sitting.commit(Move([Say("went_wrong")], understood=False))
+        self.exchange.occasion.state = State()
+        self.sitting.report(write)
+        return await self.sitting.commit(Move([Receipt(write.release.proposal, self.exchange.vouch(write.result))]))
 
     async def _conclude(self, move: Move) -> Reply:
         move = await self._without_twins(move)
@@ -52,6 +67,8 @@ class Turn:
             return self._hand_over(alarm == "urgent", [])
         if self.standing.mode != "assistant":
             return await self._while_handed_over()
+        if self.message.begins:
+            return await self.exchange.step(self.message.begins)
         if choice is not None:
             return await self._tapped(choice)
         if text is None:
@@ -167,6 +184,9 @@ class Turn:
         self.sitting.call_a_person("urgent" if urgent else "handoff")
         own = self.tenant.settings.urgent.reply
         word = Say("verbatim", {"text": own}) if urgent and own else Say("urgent" if urgent else "handed_over")
+        opens = next_staffed(self.tenant.settings, self.scene.view, self.scene.now)
+        if opens and self.standing.mode != "taken":
+            return self._waiting(*said, word, Say("out_of_hours", {"when": Value("datetime", opens.isoformat())}))
         return self._waiting(*said, word)
 
     async def _while_handed_over(self) -> Move:

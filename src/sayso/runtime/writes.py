@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from sayso.catalog.events import Ref
 from sayso.dialogue.acts import Act, Proposal, Receipt, Say
@@ -19,7 +18,7 @@ from sayso.runtime.review import discreet, redact
 from sayso.runtime.telling import Held, hold
 from sayso.runtime.tenant import Tenant
 from sayso.storage import audit, inbox, writes
-from sayso.storage.tables import whose
+from sayso.storage.tables import Record, whose
 
 CLAIM_MARGIN_S, LONGEST_CLAIM_S = 2, 15  # a send that takes longer renews its claim
 
@@ -52,7 +51,7 @@ class Write:
     answer: Result | None = None
 
     @classmethod
-    def of(cls, row: Row[Any]) -> "Write":
+    def of(cls, row: Record) -> "Write":
         release, answer = _RELEASE.validate_json(row.release), row.result and _RESULT.validate_json(row.result)
         where = row.id, row.business, row.conversation
         return cls(*where, release, row.created_at, row.due_at, row.phase, row.attempts, answer)
@@ -149,8 +148,20 @@ def store_move(connection: Connection, tenant: Tenant, was: Write, now: Write, b
 
 
 def store_news(connection: Connection, tenant: Tenant, was: Write, now: Write, by: Actor | None = None) -> Write:
-    """Store a move outside its turn's commit, tell the person of it, and return the write as it then stands."""
+    """Store a move outside any turn, tell the person of it, and return the write as it then stands."""
+    return _store_late(connection, tenant, was, now, by, hold(connection, tenant, was.conversation))
+
+
+def keep_answer(connection: Connection, tenant: Tenant, was: Write, now: Write) -> None:
+    """For a turn that failed to commit. If it is still to be finished, its own reply will tell the person."""
     conversation = hold(connection, tenant, was.conversation)
+    unfinished = conversation.standing.unfinished if conversation else None
+    _store_late(connection, tenant, was, now, None, None if unfinished and unfinished.write == was.id else conversation)
+
+
+def _store_late(
+    connection: Connection, tenant: Tenant, was: Write, now: Write, by: Actor | None, listener: Held | None
+) -> Write:
     row = writes.get(connection, was.id, locking=True)
     held = Write.of(row) if row else was
     if held.phase not in OPEN:
@@ -159,8 +170,8 @@ def store_news(connection: Connection, tenant: Tenant, was: Write, now: Write, b
         was, now = held, held.moved(now.result.status, now.result)
     if not store_move(connection, tenant, was, now, by):
         return held
-    if conversation and now.phase != was.phase:
-        _tell(conversation, tenant, now)
+    if listener and now.phase != was.phase:
+        _tell(listener, tenant, now)
     return now
 
 

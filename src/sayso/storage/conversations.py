@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
-from sayso.storage.tables import conversations, turns
+from sayso.storage.tables import Record, conversations, turns
 
 _c, _t = conversations.c, turns.c
 _THIS = (_c.business == bindparam("b")) & (_c.id == bindparam("c"))
@@ -22,12 +22,12 @@ class Overtaken(Exception):
     """Someone else changed the conversation first."""
 
 
-def load(connection: Connection, business: str, id: str, message: str) -> Row[Any] | None:
+def load(connection: Connection, business: str, id: str, message: str) -> Record | None:
     """The conversation, with the `reply` that this message has already had, if any, and what that `concerns`."""
     return connection.execute(_LOAD, {"b": business, "c": id, "m": message}).first()
 
 
-def find(connection: Connection, business: str, id: str, *, locking: bool = False) -> Row[Any] | None:
+def find(connection: Connection, business: str, id: str, *, locking: bool = False) -> Record | None:
     return connection.execute(_FIND.with_for_update() if locking else _FIND, {"b": business, "c": id}).first()
 
 
@@ -47,7 +47,7 @@ def append_turn(connection: Connection, row: Mapping[str, Any]) -> None:
     connection.execute(_APPEND, row)
 
 
-def turns_after(connection: Connection, business: str, id: str, number: int, traced: bool) -> Sequence[Row[Any]]:
+def turns_after(connection: Connection, business: str, id: str, number: int, traced: bool) -> Sequence[Record]:
     columns = [column for column in _t if traced or column is not _t.trace]
     later = select(*columns).where(_t.business == business, _t.conversation == id, _t.number > number)
     return connection.execute(later.order_by(_t.number)).all()
@@ -55,4 +55,5 @@ def turns_after(connection: Connection, business: str, id: str, number: int, tra
 
 def turn_number(connection: Connection, business: str, id: str, message: str) -> int | None:
     found = select(_t.number).where(_t.business == business, _t.conversation == id, _t.message_id == message)
-    return connection.scalar(found)
+    number: int | None = connection.scalar(found)
+    return number

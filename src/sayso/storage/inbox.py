@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from sayso.catalog.events import Ref
 from sayso.operations.actor import Actor
-from sayso.storage.tables import concerns_of, inbox, whose
+from sayso.storage.tables import Record, concerns_of, inbox, whose
 
 Which = ColumnElement[bool]
 
@@ -87,7 +87,7 @@ def _change(connection: Connection, business: str, which: Which, **values: objec
     connection.execute(inbox.update().where(inbox.c.business == business, inbox.c.closed_at.is_(None), which), values)
 
 
-def _item(row: Row[Any]) -> Item:
+def _item(row: Record) -> Item:
     about = row.id, row.kind, row.conversation, row.write, row.summary, json.loads(row.detail)
     actor = Actor(row.actor_kind, row.actor_id)
     return Item(*about, actor, concerns_of(row.concerns), row.created_at, row.taken_by, row.closed_at)

@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, ColumnElement, Double, Index, Integer, MetaData, Table, Text, func, text
+from sqlalchemy import BigInteger, Column, ColumnElement, Double, Index, Integer, MetaData, Row, Table, Text, func, text
 
 from sayso.catalog.events import Ref
 from sayso.operations.actor import Actor
 
 metadata = MetaData()
+Record = Row[*tuple[Any, ...]]
 Serial = BigInteger().with_variant(Integer, "sqlite")
 
 

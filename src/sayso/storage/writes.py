@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
-from sayso.storage.tables import writes
+from sayso.storage.tables import Record, writes
 
 _w = writes.c
 _GET = select(writes).where(_w.id == bindparam("w"))
@@ -29,16 +29,16 @@ def add(connection: Connection, row: Mapping[str, Any]) -> None:
         raise Duplicate from None
 
 
-def get(connection: Connection, id: str, locking: bool = False) -> Row[Any] | None:
+def get(connection: Connection, id: str, locking: bool = False) -> Record | None:
     return connection.execute(_GET.with_for_update() if locking else _GET, {"w": id}).first()
 
 
-def twin(connection: Connection, fingerprint: str) -> Row[Any] | None:
+def twin(connection: Connection, fingerprint: str) -> Record | None:
     """The open write with this fingerprint, or else the latest."""
     return connection.execute(_TWIN, {"f": fingerprint}).first()
 
 
-def due(connection: Connection, now: float) -> Sequence[Row[Any]]:
+def due(connection: Connection, now: float) -> Sequence[Record]:
     return connection.execute(_DUE, {"now": now}).all()
 
 

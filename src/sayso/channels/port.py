@@ -19,11 +19,6 @@ class Arrival:
     text: str | None = None
     choice: str | None = None
 
-    @property
-    def customer(self) -> str:
-        """Also the id of the conversation."""
-        return f"{self.channel}:{self.sender}"
-
 
 @dataclass(frozen=True, slots=True)
 class Report:
@@ -34,11 +29,14 @@ class Report:
     error: str | None = None
 
 
+Setback = Literal["passing", "lasting", "window", "account", "opted_out", "no_channel"]
+"""`window` is WhatsApp's 24 hours; `account` is a fault that only the operator can mend."""
+
+
 class NotSent(Exception):
     """Its argument is the cause, in words for staff."""
 
-    def __init__(self, cause: str, kind: Literal["passing", "lasting", "opted_out", "window", "account"]) -> None:
-        """`window` is WhatsApp's 24 hours; `account` is a fault that only the operator can mend."""
+    def __init__(self, cause: str, kind: Setback) -> None:
         self.kind = kind
         super().__init__(cause)
 

@@ -2,9 +2,9 @@
 
 import json
 from dataclasses import dataclass
-from typing import Final
+from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, Row, select
 
 from sayso.catalog.events import Ref
 from sayso.storage.tables import concerns_of, outbox
@@ -50,21 +50,19 @@ class Delivery:
 def deliveries(connection: Connection, business: str, *which: ColumnElement[bool], limit: int = 200) -> list[Delivery]:
     """The newest first."""
     found = select(outbox).where(outbox.c.business == business, *which).order_by(outbox.c.id.desc()).limit(limit)
-    return [
-        Delivery(
-            *(row.id, row.channel, row.recipient, row.conversation),
-            *((body := json.loads(row.body)).get("turn"), body["text"]),
-            *(row.status, row.error, row.attempts, row.created_at, row.due_at, concerns_of(row.concerns)),
-        )
-        for row in connection.execute(found)
-    ]
+    return [_delivery(row) for row in connection.execute(found)]
 
 
 def to_customer(id: str) -> ColumnElement[bool]:
     """`id` is like `sms:+14155550100`, and is also that of their conversation."""
-    channel, _, recipient = id.partition(":")
-    return (outbox.c.channel == channel) & (outbox.c.recipient == recipient)
+    return outbox.c.conversation == id
 
 
 def undelivered() -> ColumnElement[bool]:
     return outbox.c.status.in_(UNDELIVERED)
+
+
+def _delivery(row: Row[Any]) -> Delivery:
+    body, whom = json.loads(row.body), (row.id, row.channel, row.recipient, row.conversation)
+    standing = row.status, row.error, row.attempts, row.created_at, row.due_at
+    return Delivery(*whom, body.get("turn"), body["text"], *standing, concerns_of(row.concerns))

@@ -1,18 +1,16 @@
 """A reply as a text message, and what an answer to one means."""
 
 import re
-from collections.abc import Sequence
 from typing import Literal
 
 from sayso.channels.port import Body
 
 LONGEST = 1600
-Keyword = Literal["stop", "start", "yes", "help"]
+Keyword = Literal["stop", "start", "yes"]
 # Twilio acts on these words itself, when one of them is the whole message.
 _KEYWORDS: dict[str, Keyword] = {
     **dict.fromkeys(("stop", "stopall", "unsubscribe", "cancel", "end", "quit", "revoke", "optout"), "stop"),
     **dict.fromkeys(("start", "unstop"), "start"),
-    **dict.fromkeys(("help", "info"), "help"),
     "yes": "yes",
 }
 # One character outside GSM-7 halves what a billed segment holds. Names keep their letters.
@@ -38,7 +36,6 @@ def compose(body: Body, ask_number: str, ask_yes: str) -> str:
     return "\n".join(lines).translate(_PLAIN)
 
 
-def chosen(text: str, options: Sequence[Body]) -> str | None:
-    """The id of the option whose number the whole message is."""
-    number = int(match[1]) if (match := _NUMBER.fullmatch(text.strip())) else 0
-    return str(options[number - 1]["id"]) if 0 < number <= len(options) else None
+def number_in(text: str) -> int:
+    """The number that the whole message is, or 0."""
+    return int(match[1]) if (match := _NUMBER.fullmatch(text.strip())) else 0

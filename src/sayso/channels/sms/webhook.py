@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from urllib.parse import urlsplit
 
 from sayso.channels.port import Arrival, Report, storable
+from sayso.channels.sms.text import keyword
 from sayso.errors import Refused
 
-LARGEST_FORM = 64 * 1024
 _PORTS = {"http": 80, "https": 443}
 
 
@@ -21,15 +21,16 @@ def is_signed(url: str, fields: Iterable[tuple[str, str]], signature: str, auth_
     return any(hmac.compare_digest(b64encode(digest), signature.encode()) for digest in digests)
 
 
-def read_form(form: Mapping[str, str], now: float) -> Arrival | Report | None:
+def read_form(form: Mapping[str, str], now: float) -> tuple[list[Arrival], list[Report]]:
     """A message, or news of one that was sent. Twilio gives no time, so a message is dated by its arrival."""
     id, sender, status = (storable(form.get(name, "")) for name in ("MessageSid", "From", "MessageStatus"))
     if status in ("failed", "undelivered"):
-        return Report(
-            id, "failed", f"The carrier did not deliver it (Twilio error {storable(form.get('ErrorCode', '?'))})"
-        )
+        return [], [Report(id, "failed", f"It did not arrive (Twilio error {storable(form.get('ErrorCode', '?'))})")]
     if status not in ("", "received"):
-        return Report(id, "delivered") if status == "delivered" else None
+        return [], [Report(id, "delivered")] if status == "delivered" else []
     if not id or not sender or max(len(id), len(sender)) > 200:
         raise Refused(400, "A message needs its MessageSid and From.")
-    return Arrival("sms", sender, id, now, storable(form.get("Body", "")).strip() or None)
+    text = storable(form.get("Body", "")).strip()
+    if form.get("OptOutType") in ("STOP", "START") and not keyword(text):  # a word of the account's own
+        text = form["OptOutType"]
+    return [Arrival("sms", sender, id, now, text or None)], []

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
-from os.path import commonprefix
 from typing import Any
+
+from rapidfuzz.distance import Prefix
 
 from sayso.channels.port import Body, fitting, pieces, width
 
@@ -81,7 +82,7 @@ def shortened(labels: Sequence[str], longest: int) -> list[str]:
 def _telling(label: str, others: list[str], longest: int) -> str:
     if width(label) <= longest:
         return label
-    alike = max((len(commonprefix([label, other])) for other in others), default=0)
+    alike = max((Prefix.similarity(label, other) for other in others), default=0)
     word_ends = label.find(" ", alike + 1) if " " in label[alike + 1 :] else len(label)
     if width(label[:word_ends]) < longest or alike < longest // 3:
         return _clipped(label, longest)

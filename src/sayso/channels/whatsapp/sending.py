@@ -11,7 +11,7 @@ _PASSING = (4, 80007, 130429, 131056, 131000, 131016, 131057)
 _ACCOUNT = (0, 10, 190, *range(200, 300), 368, 131031, 131042)
 
 
-async def send(poster: Poster, settings: WhatsApp, recipient: str, message: Message) -> str:
+async def send(settings: WhatsApp, recipient: str, message: Message, poster: Poster) -> str:
     """Returns Meta's id for it. Someone with a username may have a user id and no number."""
     whom = {"to" if recipient.startswith("+") else "recipient": recipient}
     status, answer = await poster.post(

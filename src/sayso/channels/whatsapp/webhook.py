@@ -9,7 +9,7 @@ from typing import Any
 from sayso.channels.port import Arrival, Report, storable
 from sayso.errors import Refused
 
-LARGEST_BATCH = 3 * 1024 * 1024
+LARGEST_BATCH = 4 * 1024 * 1024
 log = logging.getLogger(__name__)
 
 

@@ -33,14 +33,13 @@ def test_duplicates_of_one_patient_leave_out_her_twin(desk):
     assert desk.do("patient.find_duplicates", PATIENT="emma-fischer")["pairs"] == []
 
 
-def test_a_new_phone_takes_the_reminders_and_the_old_one_loses_its_link(desk):
+def test_a_phone_that_is_replaced_loses_its_link_and_its_bookings(desk):
     booking = desk.visit()
     desk.do("patient.link", PATIENT=MARIA, phone="+19165550101")
     desk.do("patient.update", PATIENT=MARIA, phone="+19165550190")
     assert desk.catalog.get("PATIENT", MARIA).fields["phone"] == "+19165550190"
     assert desk.do("self.list", MARIAS_PHONE, **AS_MARIA)["entities"] == []
-    with desk.diary() as diary:
-        assert diary.get(booking).customer == "sms:+19165550190"
+    assert desk.refusal("self.cancel", MARIAS_PHONE, BOOKING=booking) == "booking_not_found"
 
 
 def holdings(desk, id):

@@ -126,10 +126,11 @@ class Diary(DiaryReader):
     def reassign(
         self, id: str, *, name: str | None = None, customer: str | None = None, subject: Ref | None = None
     ) -> Booking:
-        """Change whom it is for. What is not given stays."""
+        """Change whom it is for. What is not given stays, and `customer=""` makes it no customer's."""
         lock_business(self.connection, self.business)
         booking = self.get(id)
-        whom = _whom(name or booking.name, customer or booking.customer, subject or booking.subject)
+        customer = booking.customer if customer is None else customer or None
+        whom = _whom(name or booking.name, customer, subject or booking.subject)
         if booking.customer and whom["customer"] != booking.customer:
             dismiss_guests(self.connection, id)
         return self._update(booking, "reassigned", whom)

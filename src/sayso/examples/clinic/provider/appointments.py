@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from sayso import Answer, Booking, Conflict, Context, Entity, Failed, Slot, succeeded
 
-from .addresses import address_of
+from .addresses import keeper
 from .common import (
     MOST_LISTED,
     PATIENT,
@@ -85,7 +85,7 @@ def list_bookings(request: Listing, context: Context) -> Answer:
 @endpoints.local("create_booking", writes=True)
 def create_booking(request: NewBooking, context: Context) -> Answer:
     person, slot = patient(context, request.PATIENT), context.diary.slot(request.SLOT).including(request.choices())
-    booking = context.diary.book(slot, person.name, customer=address_of(context, person), subject=(PATIENT, person.id))
+    booking = context.diary.book(slot, person.name, customer=keeper(context, person), subject=(PATIENT, person.id))
     notes = [booked(context, booking), _overlap(context, booking)]
     return succeeded(booking, message=" ".join(filter(None, notes)), reference=booking.reference)
 
@@ -138,7 +138,7 @@ def cancel_bookings(request: WholeList, context: Context) -> Answer:
         release(context, booking)
         text = f"We are sorry: we have had to cancel {visit_text(context, booking)}. Please contact us to rebook."
         person = context.catalog.get(*booking.subject) if booking.subject else None
-        if person and address_of(context, person):
+        if person and person.fields.get("phone"):
             send(context, person, text)
         elif (booking.customer or "").startswith(("sms:", "whatsapp:")):
             context.send(str(booking.customer), f"{context.business.settings.name}: {text}")

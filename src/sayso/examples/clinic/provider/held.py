@@ -4,7 +4,7 @@ from datetime import date
 
 from pydantic import BaseModel
 
-from sayso import Answer, Booking, Context, Entity, Failed, NameIndex, succeeded
+from sayso import Answer, Booking, Context, Entity, NameIndex, succeeded
 
 from .addresses import linked_patients
 from .common import PATIENT, Nothing, OnePatient, born_text, day_text, identity, listing, moment_text, patient
@@ -46,9 +46,7 @@ def own_booking(context: Context, id: str) -> Booking:
     if context.diary.is_guest(id):
         return booking
     linked = [(PATIENT, person.id) for person in linked_patients(context)]
-    if booking.subject not in linked and all(hold.details["booking"] != id for hold in own_holds(context)):
-        raise Failed("booking_not_found")
-    return booking
+    return booking if booking.subject in linked else context.diary.own(id)
 
 
 def hold(context: Context, booking: Booking, who: Who) -> None:

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from sayso import Answer, Context, Entity, Failed, succeeded
 
-from .addresses import address_of, readdress
+from .addresses import readdress
 from .common import PATIENT, AnyPatient, identity, listing, patient
 from .stages import Kind, Record
 from .tables import OF_A_PATIENT, endpoints
@@ -38,7 +38,7 @@ def merge_patients(request: Merge, context: Context) -> Answer:
         move = table.update().where(table.c.patient == drop.id).values(patient=keep.id)
         moved[name] = list(context.connection.scalars(move.returning(table.c.id)))
     bookings = [booking.id for booking in context.diary.find(subject=(PATIENT, drop.id), statuses=None)]
-    _hand_over(context, bookings, drop, kept)
+    _hand_over(context, bookings, kept)
     before: dict[str, Any] = {"into": keep.id, "keep": keep.fields, "dropped": drop.id, "drop": drop.fields}
     record = MERGE.begin(context, "Merge", "merged", keep.id, **before, gained=gained, moved=moved, bookings=bookings)
     return succeeded(kept, message="To take it back, say “undo the merge”.", reference=MERGE.reference(record))
@@ -63,14 +63,15 @@ def undo_merge(request: Undo, context: Context) -> Answer:
     kept = context.catalog.update(PATIENT, keep.id, **borrowed)
     for name, table in OF_A_PATIENT.items():
         context.connection.execute(table.update().where(table.c.id.in_(was["moved"][name])), {"patient": restored.id})
-    _hand_over(context, was["bookings"], keep, restored)
+    _hand_over(context, was["bookings"], restored)
+    readdress(context, kept)
     return succeeded(kept, restored, message="Anything added since the merge stays on the record that was kept.")
 
 
-def _hand_over(context: Context, bookings: list[str], giver: Entity, taker: Entity) -> None:
+def _hand_over(context: Context, bookings: list[str], taker: Entity) -> None:
     for id in bookings:
         context.diary.reassign(id, name=taker.name, subject=(PATIENT, taker.id))
-    readdress(context, taker, instead_of=address_of(context, giver))
+    readdress(context, taker)
 
 
 def _shown(context: Context, record: Record) -> Entity:

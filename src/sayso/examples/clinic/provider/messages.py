@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from sayso import Answer, Context, Entity, Failed, NeedsInput, succeeded
 
-from .addresses import address_of, channel
+from .addresses import address_of, can_text
 from .billing import balance_of, money
 from .common import PATIENT, OnePatient, day_text, patient
 from .tables import endpoints, messages
@@ -29,7 +29,7 @@ def send_message(request: Message, context: Context) -> Answer:
         raise NeedsInput("message")
     send(context, person, text)
     wording = f"It reads: “{text}” " * bool(request.standard)
-    return succeeded(message=wording + delivery_note(context), queued=bool(channel(context)))
+    return succeeded(message=wording + delivery_note(context), queued=can_text(context))
 
 
 @endpoints.local("list_messages")
@@ -46,21 +46,22 @@ def list_messages(request: OnePatient, context: Context) -> Answer:
 
 
 def send(context: Context, person: Entity, text: str) -> None:
-    if not (address := address_of(context, person)):
+    if not (phone := person.fields.get("phone")):
         raise Failed("no_phone", f"There is no phone number on the record of {person.name}.")
-    outbox = context.send(address, f"{context.business.settings.name}: {text}", about=[(PATIENT, person.id)])
+    signed = f"{context.business.settings.name}: {text}"
+    outbox = context.send(address_of(context, phone), signed, about=[(PATIENT, person.id)])
     row = {"patient": person.id, "text": text, "day": context.now.date(), "sent_by": context.actor.id, "outbox": outbox}
     context.connection.execute(messages.insert(), row)
 
 
 def delivery_note(context: Context) -> str:
-    if channel(context):
+    if can_text(context):
         return "It is on its way."
     return "Not sent: no SMS or WhatsApp channel is set up, so the text is only in the outbox."
 
 
 def _standing(context: Context, status: str | None) -> str:
-    if status in ("waiting", "sending") and channel(context):
+    if status in ("waiting", "sending") and can_text(context):
         return "on its way"
     return status if status in ("sent", "delivered", "read") else "not sent" if status else "no longer known"
 

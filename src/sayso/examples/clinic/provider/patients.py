@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 
 from sayso import Answer, Context, Failed, NeedsInput, succeeded
 
-from .addresses import address_of, linked_phones, readdress, unlink
+from .addresses import linked_phones, readdress, unlink
 from .common import PATIENT, AnyPatient, OnePatient, about, counted, identity, patient
 from .likeness import index_of, look_alikes
 from .tables import endpoints, numbers
@@ -66,7 +66,7 @@ def update_patient(request: Update, context: Context) -> Answer:
     old_phone = before.fields.get("phone")
     # A number that was given up will one day be someone else's.
     unlinked = old_phone and old_phone != after.fields["phone"] and unlink(context, after.id, old_phone)
-    readdress(context, after, instead_of=address_of(context, before))
+    readdress(context, after)
     return succeeded(after, message="The old number is no longer linked for self-service." if unlinked else "")
 
 

@@ -8,7 +8,6 @@ from decimal import Decimal
 from sayso import Conflict, Context, Slot
 
 from . import billing, intake, journeys, messages, tickets, waitlist
-from .addresses import address_of
 from .common import PATIENT, Nothing, OnePatient, patient
 from .tables import endpoints
 from .visits import ARRIVED, NO_SHOW
@@ -48,8 +47,7 @@ def _appointments(context: Context) -> None:
         choices = {"STAFF": doctor, "LOCATION": branch, "SERVICE": SERVICES[number // 2 % len(SERVICES)]}
         slot = Slot(_at(context, day, HOURS[number % len(HOURS)]), choices)
         with suppress(Conflict):  # a holiday
-            address = address_of(context, person)
-            booking = context.diary.book(slot, person.name, customer=address, subject=(PATIENT, person.id))
+            booking = context.diary.book(slot, person.name, subject=(PATIENT, person.id))
             if booking.end < context.now:
                 context.diary.mark(booking.id, NO_SHOW if number % 8 == 3 else ARRIVED)
 

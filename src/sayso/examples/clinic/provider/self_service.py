@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from sayso import Answer, Booking, Context, succeeded
 
+from .addresses import WAS_HELD
 from .common import PATIENT
 from .held import Who, ask_staff, hold, linked_patient, own_booking, own_holds, release
 from .intake import Answers, complete
@@ -37,7 +38,7 @@ def book_own(request: OwnBooking, context: Context) -> Answer:
         booking = context.diary.book(slot, person.name, subject=(PATIENT, person.id))
         booked(context, booking)
     else:
-        booking = context.diary.book(slot, request.name)
+        booking = context.diary.book(slot, request.name, parameters={WAS_HELD: True})
         hold(context, booking, request)
     return succeeded(_under(request.name, booking), reference=booking.reference)
 

@@ -18,7 +18,7 @@ from sayso.errors import FileError, Problem
 WORKBOOKS = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 DELIMITERS = ",;\t|"
 LARGEST_FILE_MB, OPENING_ROWS = 200, 30
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad\x1a"))
+_INVISIBLE = dict.fromkeys([*range(9), *range(14, 28), 127, *map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad")])
 _FORCED_TEXT = re.compile(r'^="(.*)"$|^\'(?=[\d+=@-])')  # how a spreadsheet is told that 007 is not a number
 
 

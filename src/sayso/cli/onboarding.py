@@ -1,22 +1,26 @@
 """`sayso init`, `sayso import` and `sayso translate`."""
 
+import gc
+import os
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sayso.cli.arguments import DEFAULT_DATA
 from sayso.errors import SaysoError
 
 if TYPE_CHECKING:
     from sayso.onboarding.update import Update
+    from sayso.storage.database import Database
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The business's folder.")]
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSV files, workbooks, JSON, FHIR or iCalendar.")]
-Data = Annotated[Path | None, typer.Option(help="Where the server keeps its data.")]
+Data = Annotated[Path | None, typer.Option(help="Where the server keeps its data. Default: .sayso, if in use.")]
 
 
 def init(
@@ -29,6 +33,7 @@ def init(
     """Make a working business folder out of its own files."""
     from sayso.onboarding.create import create_business
 
+    gc.disable()
     typer.echo(create_business(folder, files, timezone, name, locale))
     typer.echo(f"\nWrote {folder}. Check the above, then try it: sayso chat {folder}")
 
@@ -69,18 +74,51 @@ def translate(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")] = False,
 ) -> None:
     """Rewrite schema.json from the catalog, keeping hand edits."""
+    from sayso.models.connect import connect
+    from sayso.onboarding.procedures import propose_procedures
+
+    name = os.environ.get("SAYSO_MODEL")
+    model = connect(name, os.environ.get("SAYSO_MODEL_URL")) if name else None
     with _updating(folder, data, dry_run) as update:
-        update.translate(None)
+        update.translate(model)
+    for line in propose_procedures(folder, update.schema, model, dry_run):
+        typer.echo(line)
 
 
 @contextmanager
 def _updating(folder: Path, data: Path | None, dry_run: bool) -> Iterator["Update"]:
     from sayso.onboarding.update import Update
-    from sayso.storage.database import Database
 
-    database = Database.open(data) if data else None
-    update = Update(folder, database)
-    yield update
-    if not dry_run:
-        update.save()
-    typer.echo(update.report)
+    if not folder.is_dir():
+        raise SaysoError(f"{folder} is not a folder. Make a business with `sayso init`, and name its folder first.")
+    gc.disable()  # it makes a great many objects and frees few, and then the process ends
+    with _storage(folder.resolve().name, data) as database:
+        update = Update(folder, database)
+        yield update
+        if not dry_run:
+            update.save()
+    typer.echo(str(update.report) or "Nothing has changed.")
+    if dry_run:
+        typer.echo("\nThis was a dry run, so nothing was written.")
+
+
+@contextmanager
+def _storage(business: str, data: Path | None) -> Iterator["Database | None"]:
+    """The storage that was named, or else the usual one if it has served this business."""
+    from sayso.server.environment import Environment
+    from sayso.storage.catalog import sequences
+
+    environment = Environment()
+    named = bool(data or environment.database_url)
+    with ExitStack() as stack:
+        served, database = False, None
+        if named or DEFAULT_DATA.is_dir():
+            database = stack.enter_context(closing(environment.open_database(data or DEFAULT_DATA)))
+            with database.reading() as connection:
+                served = business in sequences(connection)
+        if not served:
+            note = (
+                "this storage has not served it yet" if named else "give --data to reach a server's edits and bookings"
+            )
+            typer.echo(f"note: {business}: {note}.", err=True)
+        yield database if named or served else None

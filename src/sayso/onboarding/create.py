@@ -4,7 +4,7 @@ from pathlib import Path
 
 import tomlkit
 
-from sayso.business.folder import _ID as BUSINESS_ID
+from sayso.business.folder import BUSINESS_ID
 from sayso.business.settings import parse_settings
 from sayso.catalog.events import winners
 from sayso.catalog.index import Catalog

@@ -12,7 +12,7 @@ def describe(catalog: Catalog, schema: Schema, report: Report) -> None:
     for dimension in schema.dimensions:
         names = [entity.name for entity in catalog.entities(dimension.id).values()]
         report.add(Part.FOUND, f"{dimension.title} ({len(names):,}): {some(names)}")
-        if shown := [field.title for field in dimension.fields[1:] if not field.private]:
+        if shown := dict.fromkeys(field.title for field in dimension.fields[1:] if not field.private):
             report.add(Part.FOUND, f"  customers can see each {dimension.title}'s {', '.join(shown)}")
         if private := [field.title for field in dimension.fields if field.private]:
             report.add(Part.PRIVATE, f"each {dimension.title}'s {', '.join(private)}")

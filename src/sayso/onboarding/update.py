@@ -133,7 +133,9 @@ class Update:
     def save(self) -> None:
         public, appointments = self._public(self._new), self._appointments()
         if not self.database and (appointments or len(public) < len(self._new)):
-            raise SaysoError("Appointments and personal records are kept in storage. Give the server's --data.")
+            raise SaysoError(
+                "Appointments and personal records are kept in storage. Give the server's --data, such as .sayso."
+            )
         with self.database.transaction() if self.database else nullcontext() as connection:
             if connection:
                 self._store(connection)

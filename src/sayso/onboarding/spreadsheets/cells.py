@@ -1,6 +1,7 @@
 """Prices, lengths of time, ticks and days, read from one cell."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
@@ -71,7 +72,7 @@ def number(text: str, custom: Custom) -> int | float:
 
 def price(cell: str, custom: Custom, key: str = "price") -> Fields:
     """An exact price, or the bounds of one, or else the words as they stand."""
-    text = cell.lower()
+    text = unicodedata.normalize("NFKC", cell).lower()
     if text in CELLS["free"]:
         return {key: 0}
     amounts = [number(found, custom) for found in _AMOUNT.findall(text)]

@@ -47,7 +47,7 @@ class Column:
             return "honorific"
         if meaning in (None, "hours", "date") and self.mostly(weekdays, 0.9):
             return "days"
-        if meaning is None and not kind_in(self.heading):
+        if meaning is None:
             return next((meaning for meaning, test in LOOKS.items() if self.mostly(test, 0.8)), None)
         return meaning
 

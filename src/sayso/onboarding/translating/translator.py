@@ -19,6 +19,7 @@ from sayso.onboarding.vocabulary import ALIASES, MEANINGS, Kind, kind_in, label_
 Json = dict[str, Any]
 
 KEY = re.compile(r"[A-Za-z][A-Za-z0-9_\-]{0,99}")
+LABELS = {"duration": "minutes", "price_text": "price", "closed": "days off"}
 MOST_ENUM_VALUES, LONGEST_ENUM_VALUE = 60, 50
 
 
@@ -104,8 +105,8 @@ def _field(key: str, values: list[Any], entities: int, of_people: bool, currency
     field: Json = {"key": key, "type": _type(values, meaning, private)}
     if field["type"] in ("integer", "number") and meaning == "price":
         field |= {"type": "number", "currency": currency}
-    if key == "duration":
-        field["description"] = "In minutes."
+    if key in LABELS:
+        field["label"] = LABELS[key]
     if (
         field["type"] == "enum"
         and meaning in MEANINGS["worth_asking"]

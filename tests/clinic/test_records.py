@@ -71,6 +71,13 @@ def test_money_is_exact(desk):
     assert desk.refusal("billing.invoice", PATIENT=MARIA, amount=10.005) == "needs_input"
 
 
+def test_a_refund_is_no_more_than_was_paid_and_comes_off_the_takings(desk):
+    desk.do("billing.record_payment", PATIENT=MARIA, amount=30, method="cash")
+    assert desk.refusal("billing.refund", PATIENT=MARIA, amount=30.01, method="cash") == "more_than_paid"
+    assert desk.do("billing.refund", PATIENT=MARIA, amount=20, method="cash")["balance"] == "-10.00"
+    assert desk.do("report.revenue")["collected"] == "10.00"
+
+
 def test_revenue_counts_its_period_and_nothing_that_was_voided(desk):
     desk.do("billing.invoice", PATIENT=ROBERT, amount=500)
     desk.now = at(2, "23:59")

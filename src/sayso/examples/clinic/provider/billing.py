@@ -6,13 +6,13 @@ from typing import Any, Literal
 from babel.numbers import format_currency, get_currency_precision
 from sqlalchemy import Row, func, select
 
-from sayso import Answer, Conflict, Context, Entity, NeedsInput, succeeded
+from sayso import Answer, Conflict, Context, Entity, Failed, NeedsInput, succeeded
 
 from .common import MOST_LISTED, PATIENT, AnyPatient, OnePatient, about, counted, identity, locale, name_of, patient
 from .tables import endpoints, ledger
 
-INVOICE, PAYMENT = "invoice", "payment"
-PREFIXES = {INVOICE: "INV", PAYMENT: "PAY"}
+INVOICE, PAYMENT, REFUND = "invoice", "payment", "refund"
+PREFIXES = {INVOICE: "INV", PAYMENT: "PAY", REFUND: "REF"}
 STANDS = ledger.c.voided_by.is_(None)
 TOTAL = func.sum(ledger.c.minor_units)
 
@@ -41,6 +41,15 @@ def create_invoice(request: Invoice, context: Context) -> Answer:
 @endpoints.local("record_payment", writes=True)
 def record_payment(request: Payment, context: Context) -> Answer:
     return _enter(context, request.PATIENT, PAYMENT, -_minor_units(context, request.amount), method=request.method)
+
+
+@endpoints.local("record_refund", writes=True)
+def record_refund(request: Payment, context: Context) -> Answer:
+    paid = select(TOTAL).where(ledger.c.patient == request.PATIENT, ledger.c.kind != INVOICE, STANDS)
+    units, most = _minor_units(context, request.amount), -int(context.connection.scalar(paid) or 0)
+    if units > most:
+        raise Failed("more_than_paid", f"They have paid only {money(context, most)}.")
+    return _enter(context, request.PATIENT, REFUND, units, method=request.method)
 
 
 @endpoints.local("show_balance")
@@ -123,6 +132,6 @@ def _reference(row: Row[Any]) -> str:
 
 
 def _shown(context: Context, row: Row[Any]) -> Entity:
-    name = f"Payment by {row.method}" if row.kind == PAYMENT else row.description or "Invoice"
+    name = f"{row.kind.capitalize()} by {row.method}" if row.method else row.description or "Invoice"
     fields = {"name": name, "reference": _reference(row), "kind": row.kind, "dated": row.day}
     return Entity("ENTRY", _reference(row), fields | {"total": money(context, abs(row.minor_units))})

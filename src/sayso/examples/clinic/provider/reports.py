@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from sayso import Answer, Booking, Context, Period, succeeded
 
-from .billing import INVOICE, STANDS, TOTAL, exact, money
+from .billing import STANDS, TOTAL, exact, money
 from .common import about, counted, day_text, identity, name_of
 from .tables import endpoints, ledger
 from .visits import ARRIVED, BOOKED, CANCELLED, NO_SHOW, visits
@@ -61,12 +61,10 @@ def report_no_shows(request: OfDoctor, context: Context) -> Answer:
 @endpoints.local("report_revenue")
 def report_revenue(request: Over, context: Context) -> Answer:
     within = ledger.c.day.between(*_days(context, request))
-    grouped = (
-        select(ledger.c.kind, ledger.c.method, TOTAL).where(STANDS, within).group_by(ledger.c.kind, ledger.c.method)
-    )
-    sums = context.connection.execute(grouped).all()
-    invoiced = sum(int(total) for kind, _, total in sums if kind == INVOICE)
-    paid = {method: -int(total) for kind, method, total in sums if kind != INVOICE}
+    grouped = select(ledger.c.method, TOTAL).where(STANDS, within).group_by(ledger.c.method)
+    sums = {method: int(total) for method, total in context.connection.execute(grouped)}
+    invoiced = sums.pop(None, 0)  # only an invoice has no method
+    paid = {method: -total for method, total in sums.items()}
     figures = f"{money(context, invoiced)} invoiced, {money(context, sum(paid.values()))} collected"
     rows = [[method.capitalize(), money(context, total)] for method, total in sorted(paid.items())]
     return succeeded(

@@ -22,7 +22,8 @@ class Owner(BaseModel):
         return ["TEAM", self.TEAM] if self.TEAM else ["STAFF", self.STAFF] if self.STAFF else None
 
 
-class NewTicket(Owner, AnyPatient):
+class NewTicket(AnyPatient):
+    TEAM: str | None = None
     subject: str
     priority: Literal["normal", "urgent"] = "normal"
     due: date | None = None
@@ -43,7 +44,7 @@ class Listing(Owner, AnyPatient):
 
 @endpoints.local("create_ticket", writes=True)
 def create_ticket(request: NewTicket, context: Context) -> Answer:
-    about, owner = request.PATIENT and patient(context, request.PATIENT).id, request.owner()
+    about, owner = request.PATIENT and patient(context, request.PATIENT).id, Owner(TEAM=request.TEAM).owner()
     stage = "assigned" if owner else "open"
     record = TICKET.begin(
         context, request.subject, stage, about, due=request.due, owner=owner, priority=request.priority

@@ -71,7 +71,7 @@ Invoices and takes the payment:
 A chain goes no further than its speaker may:
   - do: reception
   - book Tom Becker with Dr. Chen tomorrow at 9am and invoice him $95
-  - {say: yes, writes: appointment.book, denied: billing.invoice, records: {ledger: {count: 0}}}
+  - {say: yes, writes: [appointment.book, billing.invoice denied], records: {ledger: {count: 0}}}
 
 A look-up in the middle of a booking leaves the booking as it was:
   - do: reception
@@ -111,7 +111,7 @@ A sick doctor's visits are moved one by one, and each patient told:
   - {say: yes, entities: {PATIENT: robert-kim}}
   - Thursday at 11am
   - yes
-  - {say: yes, pending: ticket.create, records: {bookings: {start: 2027-03-11, count: 2}, messages: {count: 2}}}
+  - {say: yes, pending: {ticket.create: {PATIENT: null}}, records: {bookings: {start: 2027-03-11, count: 2}, messages: {count: 2}}}
 
 A sick doctor with nobody booked needs only the block and the ticket:
   - do: reception

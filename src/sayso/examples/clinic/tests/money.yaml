@@ -32,6 +32,12 @@ Asks how it was paid, and keeps an overpayment as credit:
   - visa
   - {say: yes, data: {balance: "-20.00"}, records: {ledger: {method: card}}}
 
+A refund is not taken for a payment:
+  - Robert Kim paid $50 by card
+  - yes
+  - refund him $20 to his card
+  - {say: yes, writes: billing.refund, records: {ledger: {kind: refund, minor_units: 2000}}}
+
 A second yes takes no second payment:
   - Robert Kim paid $50 by card
   - {say: yes, writes: billing.record_payment}

@@ -11,7 +11,7 @@ from sayso.operations.result import Result
 from sayso.schema.models import Outcome, Procedure
 from sayso.schema.steps import Run
 
-LONGEST_AGENDA, MOST_FACTS, MOST_SHOWN = 60, 50, 10
+LONGEST_AGENDA, MOST_FACTS, MOST_SHOWN = 200, 50, 10
 REMEMBERED = timedelta(minutes=30)
 
 

@@ -1,6 +1,6 @@
 """Follows a written procedure. Each outcome that it runs goes on the agenda as a request like any other."""
 
-from datetime import date, timedelta
+from datetime import datetime, time, timedelta
 from typing import assert_never
 
 from sayso.catalog.entity import Entity
@@ -21,6 +21,11 @@ from sayso.schema.steps import Ask, ForEach, HandOver, If, Run, Tell
 
 def follow(turn: Turn, request: Request, procedure: Procedure) -> Steps[None]:
     """`request.step` moves only past what cannot be taken back, so an answer can be corrected until it is acted on."""
+    if request.step and request.digest != procedure.digest:
+        turn.say("procedure_changed", title=procedure.title)
+        agenda.stop(turn, request)
+        return
+    request.digest = procedure.digest
     pursuit, at = begin(turn, request), request.step
     while at < len(procedure.steps):
         step, at = procedure.steps[at], at + 1
@@ -64,12 +69,30 @@ def _holds(pursuit: Pursuit, step: If) -> bool:
 def _filled(pursuit: Pursuit, text: str) -> str:
     def in_words(key: str) -> str:
         value = pursuit.chosen[key][0].name if key in pursuit.chosen else pursuit.wire.get(key, "")
-        if value and pursuit.plan.fields[key].type == "date":
-            day = date.fromisoformat(value)
-            return f"{day:%A} {day.day} {day:%B %Y}"
+        if key in pursuit.chosen and not value:
+            start = pursuit.chosen[key][0].start(pursuit.turn.scene.now.tzinfo)
+            return _moment(start.isoformat()) if start else pursuit.chosen[key][0].id
+        if isinstance(value, dict):
+            return _stretch(value["start"], value["end"])
+        if value and pursuit.plan.fields[key].type in ("date", "datetime"):
+            return _moment(value)
         return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
     return PLACEHOLDER.sub(lambda found: in_words(found[1]), text)
+
+
+def _moment(wire: str) -> str:
+    """In words that mean the same in every locale, since they may be read back as a field's value."""
+    moment = datetime.fromisoformat(wire)
+    return f"{moment:%A} {moment.day} {moment:%B %Y}" + f" at {moment:%H:%M}" * ("T" in wire)
+
+
+def _stretch(start: str, end: str) -> str:
+    first, after = datetime.fromisoformat(start), datetime.fromisoformat(end)
+    days = " to ".join(
+        dict.fromkeys(_moment(edge.date().isoformat()) for edge in (first, after - timedelta.resolution))
+    )
+    return days if first.time() == after.time() == time() else f"{days} from {first:%H:%M} to {after:%H:%M}"
 
 
 def _requests(pursuit: Pursuit, step: Run | ForEach) -> list[Request]:
@@ -77,7 +100,10 @@ def _requests(pursuit: Pursuit, step: Run | ForEach) -> list[Request]:
     if isinstance(step, Run):
         return [_request(pursuit, step, facts, {})]
     view, requests = pursuit.turn.scene.view, []
-    for item in pursuit.request.facts.get(step.dimension, ()):
+    items = pursuit.request.facts.get(step.dimension, ())
+    if len(items) >= agenda.MOST_FACTS:
+        pursuit.turn.say("procedure_limit", count=len(items))
+    for item in items:
         linked = [
             entity for dimension, id in links_of(item, view.schema).items() if (entity := view.get(dimension, id))
         ]
@@ -103,12 +129,8 @@ def _request(pursuit: Pursuit, run: Run, facts: dict[str, list[Entity]], own: di
     }
     # What the opening message said goes to the first step that can use it.
     for command in reread(parent.question, run.outcome, turn).commands if parent.question and not own else ():
-        if isinstance(command, Give) and command.key not in (
-            *request.wishes,
-            *request.values,
-            *request.fixed,
-            *parent.fixed,
-        ):
+        settled = (*request.wishes, *request.values, *request.fixed, *parent.fixed)
+        if isinstance(command, Give) and command.key not in settled:
             give(turn, request, command)
             parent.fixed.append(command.key)
     for key, text in run.given:

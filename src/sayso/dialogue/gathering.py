@@ -134,6 +134,15 @@ def _follow_links(pursuit: Pursuit, key: str) -> None:
                 wish.ask = False
             elif wish.anyone or wish.ask:  # at a move, this means not to keep to whom it was booked with
                 del links[field.target]
+    if pursuit.is_standing(key):  # and its size stays as it was
+        counts = (
+            f.key
+            for f in pursuit.plan.fields.values()
+            if f.type == "integer" and f.key not in pursuit.plan.outcome.field
+        )
+        pursuit.wire = {
+            name: entity.fields[name] for name in counts if isinstance(entity.fields.get(name), int)
+        } | pursuit.wire
     if links:
         pursuit.implied |= links
         settle(pursuit)

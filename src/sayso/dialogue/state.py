@@ -71,6 +71,8 @@ class Request(BaseModel):
     """Keys that are not handed on: those that a procedure filled, or that its opening message has already given."""
     facts: dict[str, list[Entity]] = Field(default_factory=dict)
     """What a procedure's steps have found so far, by dimension."""
+    digest: str = ""
+    """Of the procedure that `step` counts in."""
     earliest: datetime | None = None
     """A procedure allows it no free time before this."""
 

@@ -15,7 +15,7 @@ from sayso.dialogue.state import Request, State
 from sayso.dialogue.turn import PERSON, Turn
 from sayso.schema.models import WHY, Procedure
 
-MOST_FRAMES = 100  # looked at in one turn
+MOST_FRAMES = 200  # looked at in one turn
 PATIENCE = 3  # turns without progress before a person is offered
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import log
 
 from sayso.language.context import Context
-from sayso.language.english import CLASSES, NEGATION, VERB_GROUPS, VERBS, senses
+from sayso.language.english import CLASSES, NEGATION, PHRASES, VERB_GROUPS, VERBS, senses
 from sayso.language.lexicon import Form
 from sayso.language.message import Message, Token
 from sayso.language.mood import is_polite, is_question
@@ -88,7 +88,7 @@ class Hearing:
         coverage = explained / max(len(telling) + len(self.spans), 1)
         case = Case(outcome, form, weights, self.beliefs.get(outcome.id, 0), fit, named, coverage)
         learnt = 0.3 * (log(case.belief + 1e-9) + fit) + 0.1 * score
-        case.score = learnt if self.beliefs else score + 0.6 * fit + self._prior(case)
+        case.score = learnt + 0.2 * self._prior(case) if self.beliefs else score + 0.6 * fit + self._prior(case)
         return case
 
     def _prior(self, case: Case) -> float:
@@ -98,6 +98,8 @@ class Hearing:
             prior -= 0.3 if case.strongest >= 0.75 else 0.7
         if not outcome.write_operation:
             prior += 0.35 * self._asks
+        if plan.product and not plan.sequel and self.message.has(PHRASES["already_arranged"], self.part):
+            prior += 0.5
         if plan.product and plan.sequel:
             # Whoever names the thing, or wants a time, is past looking; whoever does not may still be.
             named = any(plan.product in span.fits for span in self.spans)
@@ -126,7 +128,10 @@ def _force(message: Message, at: int) -> float:
     if word not in VERBS:
         return 0.3 if word.endswith("ed") and "#find" in senses(word) else 1
     lead_in = range(max(place for place in range(at + 1) if message.tokens[place].pause), at)[-3:]
-    refused = message.said(lead_in) & NEGATION - {"no", "cant", "cannot"} and previous not in ("not", "didnt")
+    refused = message.said(lead_in) & NEGATION - {"no", "cant", "cannot"} and previous not in CLASSES["determiner"] | {
+        "not",
+        "didnt",
+    }
     return 0.3 if refused or previous in CLASSES["before_participle"] else 1
 
 
@@ -148,4 +153,8 @@ def is_convincing(case: Case, few_outcomes: bool) -> bool:
         case.evidence >= 1.4 or (case.strongest >= 0.9 and case.coverage >= 0.5 and few_outcomes)
     ):
         return True
-    return case.evidence >= 0.35 and case.coverage > 0.5 and (strong > 0 or few_outcomes)
+    return (
+        case.evidence >= 0.35
+        and case.coverage > 0.5
+        and (strong > 0 or few_outcomes or (case.coverage == 1 and case.fit > 0.4))
+    )

@@ -195,7 +195,7 @@ class _Judge:
 
     def _circumstances(self, around: Surroundings, blank: Blank) -> float:
         score = _ROLE_BONUS[blank.role] + 0.1 * blank.field.required + 0.7 * (blank.key == self.asking)
-        score += around.nearness(blank.distinct) + 2 * around.names(blank)
+        score += 0 if blank.timed else around.nearness(blank.distinct) + 2 * around.names(blank)
         score -= 0.25 * (blank.key in self.filled and not self.context.confirming)
         # Values go to like blanks in the order of both; of two for one blank, the later stands.
         alike = [other for other in self.blanks if (other.field.type, other.text) == (blank.field.type, blank.text)]

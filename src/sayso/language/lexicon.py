@@ -131,6 +131,12 @@ class Lexicon:
         return VERBS | frozenset(word for text in texts for word in words(text)[:1] if word not in EMPTY)
 
     @cached_property
+    def actions(self) -> frozenset[str]:
+        """Words that ask for something to be done before they are any listed value."""
+        writes = (outcome for outcome in self.schema.outcomes if outcome.write_operation)
+        return VERBS | frozenset(word for outcome in writes for word in words(outcome.id))
+
+    @cached_property
     def own_stems(self) -> frozenset[str]:
         """What the schema calls its things. Alone, such a word is not an entity's name."""
         labels = [*(o.title for o in self.schema.outcome.values()), *(field.title for field in self.fields)]

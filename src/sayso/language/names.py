@@ -143,13 +143,17 @@ def _credit(message: Message, hit: Hit, context: Context) -> float:
     answer = hit.source.asked and len(hit.said) >= len(message.loose(message.whole))
     bonus = 0.2 * hit.source.asked
     if hit.whole:
-        return (weight + bonus + 0.5 - 0.6 * hit.near) * _whole_is_credible(message, hit, weight, previous, answer)
+        return (weight + bonus + 0.5 - 0.6 * hit.near) * _whole_is_credible(
+            message, hit, weight, previous, answer, context
+        )
     if hit.said[0].plain in _STRUCTURE or last.plain in _STRUCTURE:
         return 0.5 * (len(hit.said) == 1 and last.plain in CLASSES["names_too"] and (previous == "with" or answer))
     return (weight + bonus - 0.25 * hit.near) * _part_is_credible(hit, weight, previous, answer)
 
 
-def _whole_is_credible(message: Message, hit: Hit, weight: float, previous: str, answer: bool) -> bool:
+def _whole_is_credible(
+    message: Message, hit: Hit, weight: float, previous: str, answer: bool, context: Context
+) -> bool:
     source, opener = hit.source, hit.said[0]
     if answer and (weight > 0.05 or len(hit.said) == len(message.tokens)):
         return True
@@ -157,7 +161,11 @@ def _whole_is_credible(message: Message, hit: Hit, weight: float, previous: str,
         return previous == "with"
     if source.familiar:
         cued = previous in CLASSES["before_name"] and opener.plain not in GRAMMAR - CLASSES["names_too"]
-        listed = not source.of_entities and opener.is_content
+        listed = (
+            not source.of_entities
+            and opener.is_content
+            and (source.asked or opener.plain not in context.lexicon.actions)
+        )
         return cued or weight >= (0.1 if listed else 0.15 if len(hit.said) > 1 else 0.3)
     return weight >= (0.3 if source.asked else 0.6) or len({token.plain for token in hit.said}) > 3
 

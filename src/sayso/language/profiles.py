@@ -50,7 +50,7 @@ def _words(outcome: Outcome, schema: Schema) -> Terms:
         (outcome.title, 1),
         (spaced(outcome.id), 0.9),
         (OUTCOME_TYPES.get(outcome.type or "", ""), 0.9 if outcome.write_operation else 0.5),
-        (generic if outcome.write_operation else "show", 0.6),
+        (generic, 0.6) if outcome.write_operation else ("show", 0.55),
         *_recurring(outcome.examples).items(),
         (outcome.description, 0.5),
         (outcome.guidance, 0.3),

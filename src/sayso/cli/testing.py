@@ -36,16 +36,18 @@ def test(
     from sayso.evaluation.running import run_script
     from sayso.evaluation.stage import Theatre
     from sayso.evaluation.verdicts import Run, read_run
+    from sayso.server.environment import Environment
 
     business, earlier = load_business(folder), read_run(compare) if compare else None
     scripts = [] if generate else load_scripts(business)
     chosen = [script for script in scripts if only.casefold() in script.id.casefold()]
     if only and not chosen:
         raise SaysoError(f'No script\'s file or name holds "{only}".')
-    run = Run(business=business.id, model=None, verdicts=[])
+    environment = Environment()
+    run = Run(business=business.id, model=environment.model, verdicts=[])
     if not scripts:
         run.notes.append("These conversations were generated from the schema and the catalog.")
-    with Theatre(business, live.value) as theatre:
+    with Theatre(business, live.value, environment.understanding) as theatre:
         scripted = (run_script(theatre, script, repeat) for script in chosen)
         for verdict in scripted if scripts else generated(theatre, repeat, run.notes):
             run.verdicts.append(verdict)

@@ -126,7 +126,7 @@ class Customer:
     def _arrived(self, outcome: Outcome, exchange: Exchange) -> bool:
         reply = exchange.reply
         done = any((r["outcome"], r["status"]) == (outcome.id, "succeeded") for r in exchange.results)
-        if self.entity:
+        if self.entity and self.key:
             sent = [sent.request.parameters for sent in exchange.sent]
             held = [values.get(self.key) for values in (reply["entities"], *sent)]
             return bool(done or reply["pending"]) and (self.entity.id in held or [self.entity.id] in held)
@@ -179,7 +179,8 @@ class Customer:
         if wanted.type in ("date", "period"):
             later = self.stage.harness.tenant.now() + timedelta(8 + len(self.asked))
             return "4 May 1985" if wanted.looks_back else f"{later.day} {later:%B %Y}"
-        return _SAMPLES.get(wanted.type) or (wanted.values[0] if wanted.values else "Alex Morgan"[: wanted.max_length])
+        text = "Alex Morgan" if wanted.key == "name" else "Sample"
+        return _SAMPLES.get(wanted.type) or (wanted.values[0] if wanted.values else text[: wanted.max_length])
 
     @property
     def _view(self) -> View:

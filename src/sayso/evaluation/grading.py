@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any
 
 from sayso.dialogue.acts import Receipt, Report, Say, Summary
@@ -65,9 +65,12 @@ class Grader:
             case "data":
                 got = [{}, *(result["data"] for result in self.exchange.results)][-1]
                 yield from self._unless(self.fitter.fits(wanted, got), key, wanted, got)
-            case "found" | "records":
+            case "found":
+                for dimension, rows in wanted.items():
+                    yield from self._found(dimension, rows)
+            case "records":
                 for name, rows in wanted.items():
-                    yield from self._rows(key, name, rows, self._found(name) if key == "found" else self.rows(name))
+                    yield from self._rows(key, name, rows, self.rows(name))
             case "inbox":
                 got = [item["kind"] for item in self.rows("inbox") if item["open"]]
                 yield from self._unless(sorted(wanted) == sorted(got), key, wanted, got)
@@ -138,10 +141,13 @@ class Grader:
     def _carries(self, call: Call, made: Made) -> bool:
         return not call.parameters or any(self.fitter.fits(call.parameters, sent) for sent in made.parameters)
 
-    def _found(self, dimension: str) -> list[Json]:
+    def _found(self, dimension: str, wanted: list[Json]) -> Iterator[Miss]:
         entities = (entity for result in self.exchange.results for entity in result["data"].get("entities") or ())
         found = {e["id"]: (e.get("fields") or {}) | {"id": e["id"]} for e in entities if e["type"] == dimension}
-        return list(found.values())
+        reads = [read.id for read in self.schema.producers.get(dimension, ())]
+        unread = reads and not any(result["outcome"] in reads for result in self.exchange.results)
+        for miss in self._rows("found", dimension, wanted, list(found.values())):
+            yield replace(miss, wanted=reads[0]) if unread and not found else miss
 
     def _rows(self, key: str, name: str, wanted: list[Json], rows: list[Json]) -> Iterator[Miss]:
         for row in wanted or [{COUNT: 0}]:

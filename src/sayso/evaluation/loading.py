@@ -88,10 +88,10 @@ class _Loader:
     def _line(self, file: str, node: yaml.Node) -> Line | None:
         number = node.start_mark.line + 1
         if isinstance(node, yaml.ScalarNode):
-            data, numbers = {"say": node.value}, {}
+            data, numbers = {"say": _message(node)}, {}
         else:
             entries = _entries(node)
-            data = {k.value: v.value if k.value in _TEXT_KEYS and _is_text(v) else _value(v) for k, v in entries}
+            data = {k.value: _message(v) if k.value in _TEXT_KEYS and _is_text(v) else _value(v) for k, v in entries}
             numbers = {key.value: key.start_mark.line + 1 for key, _ in entries}
         try:
             step = Step.model_validate(data)
@@ -119,7 +119,9 @@ def _compose(file: Path) -> yaml.Node | None:
         hint = '; put quotation marks round a message that holds ": "' * ("mapping values" in str(error.problem))
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise FileError([Problem(str(file), place, f"{error.problem}{hint}")]) from None
-    except (yaml.YAMLError, RecursionError) as error:
+    except RecursionError:
+        raise FileError([Problem(str(file), "", "is nested too deeply")]) from None
+    except yaml.YAMLError as error:
         raise FileError([Problem(str(file), "", str(error).partition("\n")[0])]) from None
     _refuse_aliases(node, set())
     return node
@@ -134,6 +136,14 @@ def _refuse_aliases(node: yaml.Node | None, seen: set[int]) -> None:
         for item in node.value:
             for child in item if isinstance(item, tuple) else [item]:
                 _refuse_aliases(child, seen)
+
+
+def _message(node: yaml.Node) -> str:
+    """As it was typed. YAML would cut "order #4" short without a word."""
+    after = (node.end_mark.buffer or "")[node.end_mark.pointer :][:3]
+    if re.match(r" #\S", after):
+        raise Mistake(node, '" #" begins a comment; put quotation marks round this message')
+    return str(node.value)
 
 
 def _is_text(node: yaml.Node) -> bool:

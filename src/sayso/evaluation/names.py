@@ -20,6 +20,7 @@ def unknown_names(step: Step, business: Business) -> Iterator[tuple[str, str]]:
         ("stub", "outcome", step.stub, [*reads, *writes]),
         ("fault", "outcome", step.fault, [*reads, *writes]),
         ("entities", "field", step.entities, keys),
+        ("found", "dimension", step.found, schema.dimension),
         ("missing", "field", step.missing, keys),
         ("ambiguities", "field", step.ambiguities, keys),
     ]

@@ -51,10 +51,10 @@ def _calls(value: Any) -> list[dict[str, Any]]:
     """`BOOK`, `BOOK conflict time_taken`, or either of them as the key of its parameters."""
     calls = []
     for item in _listed(value):
-        for head, parameters in item.items() if isinstance(item, dict) else [(str(item), {})]:
-            outcome, status, *code = (
-                [*head.split(), "succeeded"] if len(head.split()) == 1 else head.split() or ["", ""]
-            )
+        heads: dict[str, Any] = item if isinstance(item, dict) else {str(item): {}}
+        for head, parameters in heads.items():
+            outcome, _, ending = head.partition(" ")
+            status, *code = ending.split() or ["succeeded"]
             if status not in get_args(Status):
                 raise ValueError(f'"{status}" is not a status: one of {", ".join(get_args(Status))}')
             calls.append({"outcome": outcome, "status": status, "code": " ".join(code), "parameters": parameters})

@@ -20,6 +20,7 @@ from sayso.evaluation.fitting import Fitter
 from sayso.evaluation.records import Row, stored_rows, stored_trace
 from sayso.evaluation.script import NEWEST_VERSION, START, Step
 from sayso.evaluation.standin import Backing, Directions, Reach, StandIn
+from sayso.language.lexicon import Lexicon
 from sayso.operations.actor import Actor
 from sayso.operations.result import Result
 from sayso.runtime.harness import Chat, Harness
@@ -46,7 +47,8 @@ class Theatre:
             folder = Path(cleanup.enter_context(TemporaryDirectory()))
             self._database = cleanup.enter_context(closing(Database.open(folder)))
             self._fresh = cleanup.enter_context(closing(sqlite3.connect(":memory:")))
-            with self._harness(Directions()), self._store() as store:
+            with self._harness(Directions()) as harness, self._store() as store:
+                self.lexicon = harness.tenant.lexicon
                 store.backup(self._fresh)
             self._cleanup = cleanup.pop_all()
 
@@ -62,7 +64,7 @@ class Theatre:
             self._fresh.backup(store)
         directions = Directions()
         with self._harness(directions) as harness:
-            yield Stage(harness, directions)
+            yield Stage(harness, directions, self.lexicon)
 
     def _harness(self, directions: Directions) -> Harness:
         return Harness(
@@ -82,12 +84,16 @@ class Theatre:
 class _Overheard(Speaker):
     """Notes the acts that it is given, which are what a reply means whatever its wording."""
 
-    def __init__(self, settings: Settings, acts: list[Act], now: datetime | None = None) -> None:
-        super().__init__(settings.name, settings.locale, settings.zone, settings.templates, settings.currency, now)
+    def __init__(
+        self, settings: Settings, acts: list[Act], now: datetime | None = None, to_staff: bool = False
+    ) -> None:
+        super().__init__(
+            settings.name, settings.locale, settings.zone, settings.templates, settings.currency, now, to_staff
+        )
         self._settings, self._acts = settings, acts
 
-    def at(self, now: datetime) -> Speaker:
-        return _Overheard(self._settings, self._acts, now)
+    def at(self, now: datetime, to_staff: bool = False) -> Speaker:
+        return _Overheard(self._settings, self._acts, now, to_staff)
 
     def text(self, acts: Sequence[Act]) -> str:
         self._acts += acts
@@ -95,7 +101,8 @@ class _Overheard(Speaker):
 
 
 class Stage:
-    def __init__(self, harness: Harness, directions: Directions) -> None:
+    def __init__(self, harness: Harness, directions: Directions, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self.harness, self.directions, self._settings = harness, directions, harness.business.settings
         self.fitter = Fitter(self._settings.zone, lambda: harness.tenant.catalog)
         self._actor, self._staff = FIRST_SPEAKER, dict[str, Actor]()
@@ -205,7 +212,10 @@ class Stage:
     def _watching(self) -> Iterator[Exchange]:
         exchange = Exchange(self._actor, self._chat().id)
         self.directions.sent = exchange.sent
-        self.harness.tenant.speaker = _Overheard(self._settings, exchange.acts)
+        tenant = self.harness.tenant
+        tenant.speaker = _Overheard(self._settings, exchange.acts)
+        # It follows from the schema alone, and learning it again would take longer than the script does.
+        tenant.schema, tenant.lexicon = self._lexicon.schema, self._lexicon
         yield exchange
         for sent in exchange.sent:
             self.fitter.learn(Result("", "succeeded", sent.answer.data).entities if sent.answer else ())

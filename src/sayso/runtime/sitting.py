@@ -76,9 +76,9 @@ class Sitting:
         concerns = [(entity.type, entity.id) for entity in chosen if entity.type in self.tenant.scoped]
         self.exchange.audit.append(audit.Entry("write", result.outcome, result.status, frozen.id, concerns))
 
-    def call_a_person(self, kind: Literal["handoff", "urgent"]) -> None:
+    def call_a_person(self, kind: Literal["handoff", "urgent"], reason: str = "") -> None:
         self.standing.mode = "taken" if self.standing.mode == "taken" else "waiting"
-        about = self.tenant.id, kind, self.actor, self._said() or ""
+        about = self.tenant.id, kind, self.actor, reason or self._said() or ""
         self._also.append(lambda connection: inbox.add_item(connection, *about, conversation=self.conversation))
 
     def carry_on(self) -> None:

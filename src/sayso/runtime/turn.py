@@ -56,7 +56,8 @@ class Turn:
     async def _conclude(self, move: Move) -> Reply:
         move = await self._without_twins(move)
         if move.handoff:
-            move = self._hand_over(move.handoff == "urgent", [a for a in move.acts if not isinstance(a, Summary)])
+            said: list[Act] = [act for act in move.acts if not isinstance(act, Summary)]
+            move = self._hand_over(move.handoff == "urgent", said, move.handoff_reason)
         return await self.sitting.commit(move)
 
     async def _answer(self) -> Move:
@@ -180,8 +181,8 @@ class Turn:
             move.acts[:0] = said
         return move
 
-    def _hand_over(self, urgent: bool, said: list[Act]) -> Move:
-        self.sitting.call_a_person("urgent" if urgent else "handoff")
+    def _hand_over(self, urgent: bool, said: list[Act], reason: str = "") -> Move:
+        self.sitting.call_a_person("urgent" if urgent else "handoff", reason)
         own = self.tenant.settings.urgent.reply
         word = Say("verbatim", {"text": own}) if urgent and own else Say("urgent" if urgent else "handed_over")
         opens = next_staffed(self.tenant.settings, self.scene.view, self.scene.now)

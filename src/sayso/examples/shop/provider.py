@@ -29,6 +29,6 @@ def check_stock(request: Shelf, context: sayso.Context) -> sayso.Answer:
 
 @endpoints.local("track_restock")
 def track_restock(request: Restock, context: sayso.Context) -> sayso.Answer:
-    restock = context.entity("RESTOCK")
+    restock = context.catalog.get("RESTOCK", request.RESTOCK) or context.entity("RESTOCK")
     due, reason = restock.fields.get("due", "soon"), restock.fields.get("reason", "")
     return sayso.succeeded(due=due, message=f"{restock.name} is due {due}. {reason}".strip())

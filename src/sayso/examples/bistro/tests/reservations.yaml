@@ -1,0 +1,148 @@
+# Model-written: a language model wrote these conversations, and no customer said them.
+
+.ask for Friday:
+  - say: table for 4 on friday at 7pm please, name's Tom Hale, 07400 123456
+    pending: {RESERVE: {party_size: 4, SLOT: 2027-03-12 19:00}}
+
+.reserve Friday:
+  - do: ask for Friday
+  - say: yes
+    writes: RESERVE
+
+Reserves one answer at a time:
+  - say: Hiya, could I book a table?
+    intent: RESERVE
+    asking: party_size
+  - say: just the two of us
+    entities: {party_size: 2}
+  - say: saturday
+  - say: half seven
+    entities: {SLOT: 2027-03-13 19:30}
+  - it's under Okafor
+  - 07400 123456
+  - say: lovely, thanks
+    writes: {RESERVE: {name: Okafor, phone: "+447400123456"}}
+    records: {bookings: {party: 2, start: 2027-03-13 19:30, end: 2027-03-13 21:00}}
+
+Tells the party from the hour:
+  - say: 6 people at 8 tomorrow night
+    entities: {party_size: 6, SLOT: 2027-03-09 20:00}
+
+Reads a date the British way:
+  - say: lunch for three on 2/4 at 1pm
+    entities: {party_size: 3, SLOT: 2027-04-02 13:00}
+
+Seats a party outside:
+  - say: can we sit outside? 4 of us, sunday 1pm
+    entities: {AREA: terrace, party_size: 4, SLOT: 2027-03-14 13:00}
+  - Ana Petrova, 07400 654321
+  - say: yes
+    records: {bookings: {AREA: terrace, name: Ana Petrova}}
+
+Offers another day when it is closed:
+  - say: any chance of a table for two tonight?
+    withholds: [2027-03-08]
+    offers: [2027-03-09]
+
+The terrace closes early:
+  - say: table for 2 on the terrace friday at 9pm
+    withholds: [2027-03-12 21:00, 2027-03-12 20:00]
+    offers: [2027-03-12 19:30]
+
+A party too big for any table is not reserved:
+  - say: I need a table for 14 on Saturday
+    entities: {party_size: null}
+    reads: []
+
+Passes on a private party:
+  - say: we're looking to hire the place for a 40th birthday, about 30 people on 17 April
+    intent: PRIVATE_DINING
+    entities: {guests: 30, event_date: 2027-04-17}
+  - Gwen Pryce
+  - 07400 222333
+  - say: yes please
+    records: {leads: {guests: 30}}
+    inbox: lead
+
+Corrects the party at the summary:
+  - do: ask for Friday
+  - say: oh sorry there'll be 5 of us not 4
+    pending: {RESERVE: {party_size: 5, SLOT: 2027-03-12 19:00}}
+  - say: yes
+    records: {bookings: {party: 5}}
+
+A hedge is not a yes:
+  - do: ask for Friday
+  - say: I think so, let me check with my wife
+    writes: []
+  - say: no leave it
+    pending: null
+    records: {bookings: {count: 0}}
+
+A yes with a question books and answers:
+  - do: ask for Friday
+  - say: Yes please. Are dogs allowed?
+    writes: RESERVE
+    shows: "*terrace*"
+
+The only table for eight goes once:
+  - say: table for 8 saturday 7pm, Raj Mehta 07400 111222
+  - customer: sue
+    say: hi can I reserve for eight people on Saturday at 7pm? Sue Lamb, 07400 333444
+  - tap: yes
+    writes: RESERVE
+  - customer: customer
+    tap: yes
+    writes: RESERVE conflict
+    records: {bookings: {party: 8, name: Sue Lamb}}
+
+Moves a reservation by an hour:
+  - do: reserve Friday
+  - say: could we make it 8 instead? we're running late from work that day
+    pending: {MOVE: {SLOT: 2027-03-12 20:00}}
+  - say: yes
+    records: {bookings: {start: 2027-03-12 20:00, party: 4}}
+
+Cancels the right one of two:
+  - do: reserve Friday
+  - say: I'd also like a table for 2 on sunday at 1pm
+  - say: same name and number
+  - say: yes
+    writes: RESERVE
+  - say: pls cancel the friday one
+    pending: {CANCEL: {BOOKING: 2027-03-12 19:00}}
+  - say: yes
+    records: {bookings: [{start: 2027-03-12, status: cancelled}, {start: 2027-03-14, status: booked}]}
+
+Reminds someone of their reservation:
+  - do: reserve Friday
+  - wait: 2 days
+    say: what time did I book for again?
+    found: {BOOKING: {start: 2027-03-12 19:00}}
+    writes: []
+
+Has nothing to cancel:
+  - say: I want to cancel my reservation
+    intent: CANCEL
+    acts: none_found
+    pending: null
+
+Answers questions without starting anything:
+  - say: do you have vegan options
+    shows: "*gluten-free*"
+    intent: null
+  - say: where are you?
+    shows: "*Tanner's Yard*"
+
+Tries again after an outage:
+  - fault: {LIST_SLOTS: down}
+    say: table for 2 tomorrow at 7pm
+    reads: LIST_SLOTS failed
+  - fault: {LIST_SLOTS: none}
+    tap: Try again
+    entities: {party_size: 2, SLOT: 2027-03-09 19:00}
+
+Declines what it does not do:
+  - say: can you get me a taxi to the airport
+    intent: null
+    reads: []

@@ -1,0 +1,185 @@
+# Model-written: a language model wrote these conversations, and no customer said them.
+
+.ask for Priya at ten:
+  - say: haircut with Priya tomorrow at 10am please. I'm Lena Fox, 212 555 0142
+    pending: {BOOK: {STAFF: priya-nair, SLOT: 2027-03-09 10:00}}
+
+.book Priya at ten:
+  - do: ask for Priya at ten
+  - say: yes
+    writes: BOOK
+
+Books a haircut one answer at a time:
+  - say: hi, can i get a haircut
+    intent: BOOK
+    options: [midtown, harbor]
+  - say: midtown
+    options: [priya-nair, marco-bellini]
+  - say: priya pls
+    asking: SLOT.start
+    withholds: [2027-03-08]
+  - say: thurs around 3
+    entities: {STAFF: priya-nair}
+  - say: 3pm
+    entities: {SLOT: 2027-03-11 15:00}
+    asking: name
+  - Lena Fox
+  - say: (212) 555-0142
+    next: confirm
+    writes: []
+  - say: yep
+    writes: {BOOK: {name: Lena Fox, phone: "+12125550142"}}
+    records: {bookings: {start: 2027-03-11 15:00, end: 2027-03-11 15:45, STAFF: priya-nair, status: booked}}
+
+Books with taps alone, but for the name and number:
+  - say: hello
+    reads: []
+  - tap: BOOK
+  - tap: beard-trim
+    entities: {STAFF: marco-bellini}
+  - tap: harbor
+    withholds: [2027-03-08, 2027-03-09, 2027-03-10]
+  - tap: 2027-03-11
+  - tap: 2027-03-11 10:00
+  - tap: 2027-03-11 10:30
+  - Sam Okoye
+  - 917-555-0188
+  - tap: yes
+    records: {bookings: {SERVICE: beard-trim, LOCATION: harbor, start: 2027-03-11 10:30}}
+
+Takes anyone who is free:
+  - say: need a blowout at harbor wednesday 11am, don't mind who
+    entities: {SERVICE: blow-dry, LOCATION: harbor, SLOT: 2027-03-10 11:00}
+    asking: name
+
+Offers only those who do the service:
+  - say: could I get highlights with Zoe
+    acts: clash
+    withholds: [zoe-adler]
+    pending: null
+
+Offers nearby times over the lunch break:
+  - say: trim with priya tomorrow at 1pm
+    next: select
+    offers: [2027-03-09 13:30]
+    withholds: [2027-03-09 13:00, 2027-03-09 12:30]
+
+A yes with a change is not a yes:
+  - do: ask for Priya at ten
+  - say: yes but make it 11
+    writes: []
+    pending: {BOOK: {SLOT: 2027-03-09 11:00, name: Lena Fox}}
+  - say: perfect thanks
+    records: {bookings: [{start: 2027-03-09 11:00}, {start: 2027-03-09 10:00, count: 0}]}
+
+Answers a side question and keeps its place:
+  - say: I'd like a cut with Marco tomorrow at 2 at midtown
+    asking: name
+  - say: wait how much is that
+    shows: 55
+    asking: name
+  - say: and is there parking?
+    shows: "*Juniper Street*"
+    entities: {SLOT: 2027-03-09 14:00}
+
+A double tap books once:
+  - do: ask for Priya at ten
+  - tap: yes
+  - again: true
+    writes: BOOK already_completed
+    records: {bookings: {status: booked}}
+
+A yes that comes too late is asked for again:
+  - do: ask for Priya at ten
+  - wait: 45 minutes
+    say: yes
+    next: confirm
+    records: {bookings: {count: 0}}
+  - say: yes
+    writes: BOOK
+
+Two people want the same time:
+  - do: ask for Priya at ten
+  - customer: ben
+    say: Priya, haircut, tomorrow 10am. name's Ben Ortiz, cell 646 555 0107
+  - say: go ahead
+    writes: BOOK
+  - customer: customer
+    say: yes
+    writes: BOOK conflict
+    withholds: [2027-03-09 10:00, 2027-03-09 10:30]
+  - tap: 2027-03-09 11:00
+    pending: {BOOK: {name: Lena Fox}}
+
+Moves an appointment:
+  - do: book Priya at ten
+  - conversation: later
+    say: something came up, can we push my appointment to friday at 4
+    intent: MOVE
+    pending: {MOVE: {SLOT: 2027-03-12 16:00}}
+  - say: yes please
+    records: {bookings: [{start: 2027-03-12 16:00, STAFF: priya-nair, status: booked}, {count: 1}]}
+
+Cancels, and the time is free again:
+  - do: book Priya at ten
+  - say: sorry I can't make it tomorrow, need to cancel
+    pending: CANCEL
+  - say: yes
+    records: {bookings: {status: cancelled}}
+  - customer: ben
+    say: is priya free tomorrow at 10 for a haircut
+    found: {SLOT: {start: 2027-03-09 10:00}}
+
+It is too late to cancel an hour before:
+  - do: book Priya at ten
+  - now: 2027-03-09 09:00
+    say: cancel my appt
+  - say: yes
+    writes: CANCEL failed
+    records: {bookings: {status: booked}}
+
+Nobody sees another's appointment:
+  - do: book Priya at ten
+  - customer: stranger
+    say: when is my appointment?
+    intent: LIST_BOOKINGS
+    found: {BOOKING: {count: 0}}
+    hides: Lena
+
+A stylist who leaves before the yes is not booked:
+  - do: ask for Priya at ten
+  - catalog: {op: delete, type: STAFF, id: priya-nair}
+    say: yes
+    records: {bookings: {count: 0}}
+
+A summary survives a restart:
+  - do: ask for Priya at ten
+  - restart: true
+    say: sounds good
+    writes: BOOK
+
+A lost answer books once:
+  - do: ask for Priya at ten
+  - fault: {BOOK: lost once}
+    say: yes
+  - wait: 1 minute
+    records: {bookings: {status: booked}}
+    inbox: []
+
+Passes on a wedding inquiry:
+  - say: Hi! I'm getting married June 12th and wondered if you do bridal hair
+    intent: WEDDING_QUOTE
+    entities: {event_date: 2027-06-12}
+  - Maya Lindqvist
+  - my number is 347 555 0119
+  - say: yes
+    records: {leads: {name: Maya Lindqvist, event_date: 2027-06-12}}
+    inbox: lead
+
+Gets a person when asked:
+  - do: ask for Priya at ten
+  - say: can I just talk to a real person
+    next: human
+    inbox: handoff
+  - say: yes
+    writes: []

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from sayso.console import assistant, business, changing, diary, entrance, hours, inbox, insights, talks, traces
 
+MODULES = (entrance, talks, assistant, diary, changing, hours, inbox, insights, traces, business)
 router = APIRouter()
-for section in (entrance, talks, assistant, diary, changing, hours, inbox, insights, traces, business):
-    router.include_router(section.router)
+for module in MODULES:
+    router.include_router(module.router)

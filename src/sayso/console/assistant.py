@@ -62,7 +62,8 @@ def _conversation(desk: Desk) -> str:
 def _latest(connection: Connection, desk: Desk) -> str | None:
     own = select(table.c.id).filter_by(business=desk.tenant.id, channel=CHANNEL, actor_id=desk.actor.id)
     recent = own.where(table.c.updated_at > desk.now.timestamp() - RESUMED_WITHIN_S)
-    return connection.scalar(recent.order_by(table.c.updated_at.desc()).limit(1))
+    id: str | None = connection.scalar(recent.order_by(table.c.updated_at.desc()).limit(1))
+    return id
 
 
 def _starters(desk: Desk) -> list[str]:

@@ -1,7 +1,8 @@
 """Booking, moving and cancelling from the diary. The form is the outcome's own, and its submit passes the gate."""
 
 import secrets
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -32,7 +33,7 @@ class Blank:
     text: str
     value: Any = None
     trouble: str | None = None
-    options: list[str] = field(default_factory=list)
+    options: Sequence[str] = ()
     searched: bool = False
     """Its entities are too many or too private to list, so the options are those that match some words."""
 

@@ -20,6 +20,7 @@ from sayso.console.sections import SECTIONS, keeps_diary
 from sayso.diary.diary import Diary
 from sayso.errors import Refused
 from sayso.operations.actor import Actor
+from sayso.runtime.sitting import SOME
 from sayso.runtime.tenant import Tenant
 from sayso.storage import audit
 from sayso.storage.tables import inbox
@@ -116,7 +117,7 @@ class Desk:
         return await self.audited(render(template, status, **frame, **values))
 
     async def audited(self, response: Response) -> Response:
-        if concerns := [ref for ref in self.shown if ref[0] in self.tenant.scoped]:
+        if concerns := [ref for ref in self.shown if ref[0] in self.tenant.scoped and ref[1] != SOME]:
             entry, at = audit.Entry("shown", f"console/{self.path}", concerns=concerns), self.now.timestamp()
             await self.database.write(audit.record, self.tenant.id, self.actor, None, at, [entry])
         return response

@@ -13,7 +13,7 @@ from sayso.console.routing import pages
 from sayso.diary.bookings import Booking
 from sayso.diary.export import as_csv, shown_to
 from sayso.diary.feeds import new_feed, withdraw_feeds
-from sayso.diary.rules import Rules
+from sayso.diary.rules import MANAGE_BOOKINGS, Rules
 from sayso.errors import Refused
 from sayso.operations.refusals import Failed
 from sayso.schema.models import Dimension, Outcome
@@ -101,7 +101,7 @@ def writes_with(desk: Desk, key: str) -> list[Outcome]:
     return [
         outcome
         for outcome in schema.outcomes
-        if outcome.write_operation and desk.actor.may(outcome, schema)
+        if outcome.write_operation and desk.actor.may(outcome, schema) and desk.actor.holds([MANAGE_BOOKINGS])
         if (field := outcome.field.get(key)) and field.required and not field.many
     ]
 

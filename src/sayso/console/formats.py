@@ -1,5 +1,6 @@
 """Dates, times and values as the business's locale writes them, for the templates."""
 
+from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from typing import Any
@@ -66,6 +67,12 @@ class Formats:
         telling = (field for field in self._view.fields(dimension) if field.disambiguator)
         details = ", ".join(filter(None, (self.field(field, entity.fields) for field in telling))) if entity else ""
         return self.name(dimension, id) + (f" ({details})" if details else "")
+
+    def choices(self, choices: Mapping[str, str], but: str | None = None) -> str:
+        """What gives a booking its length says most about it, so that comes first."""
+        known = self._view.schema.dimension
+        kinds = sorted(choices.keys() - {but}, key=lambda k: (k not in known or "duration" not in known[k].field, k))
+        return ", ".join(self.name(kind, choices[kind]) for kind in kinds)
 
     def plain(self, value: Any) -> str:
         if isinstance(value, dict):

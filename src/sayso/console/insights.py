@@ -84,9 +84,11 @@ def _stop(desk: Desk, action: str, intent: str | None, asking: str | None) -> st
 def _misses(connection: Connection, desk: Desk, since: float) -> Misses:
     """People's own words are only for those who may read traces."""
     missed = turns.c.business == desk.tenant.id, turns.c.at >= since, NOT_UNDERSTOOD
-    said = func.lower(turns.c.said).label("words")
-    alike = select(said, func.count(), func.max(turns.c.conversation), turns.c.concerns).where(*missed)
-    ranked = alike.group_by(said, turns.c.concerns).order_by(func.count().desc(), func.max(turns.c.at).desc())
+    alike = select(func.max(turns.c.said), func.count(), func.max(turns.c.conversation), turns.c.concerns).where(
+        *missed
+    )
+    alike = alike.group_by(func.lower(turns.c.said), turns.c.concerns)
+    ranked = alike.order_by(func.count().desc(), func.max(turns.c.at).desc())
     rows = connection.execute(ranked.limit(MOST_RANKED)) if desk.actor.holds([TRACES]) else ()
     quoted = [(row[0][:LONGEST_QUOTE], row[1], row[2]) for row in rows if row[0] and desk.may_show(concerns_of(row[3]))]
     return Misses(connection.scalar(select(func.count()).where(*missed)) or 0, quoted)

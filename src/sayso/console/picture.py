@@ -7,8 +7,8 @@ from textwrap import shorten
 
 from sayso.catalog.view import View
 
-WIDTH, HEIGHT, GAP_ACROSS, GAP_DOWN, MARGIN = 176, 78, 104, 34, 24
-MOST_IN_A_COLUMN = 5
+WIDTH, HEIGHT, GAP_ACROSS, GAP_DOWN, MARGIN = 176, 78, 100, 20, 12
+MOST_COLUMNS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,20 +44,20 @@ _Edge = tuple[str, str, str, str]  # from, to, label and kind
 
 def draw_schema(view: View) -> Picture:
     edges = _edges(view)
-    columns = _columns([id for id in view.schema.dimension if view.sees(id)], edges)
-    tallest = max(map(len, columns), default=1)
-    boxes = {
-        id: _box(view, id, across, down + (tallest - len(column)) / 2)
-        for across, column in enumerate(columns)
-        for down, id in enumerate(column)
-    }
+    boxes, top = dict[str, Box](), 0
+    for columns in _bands([id for id in view.schema.dimension if view.sees(id)], edges):
+        tallest = max(map(len, columns), default=0)
+        for across, column in enumerate(columns):
+            first = top + (tallest - len(column)) / 2
+            boxes |= {id: _box(view, id, across, first + down) for down, id in enumerate(column)}
+        top += tallest
     drawn: Counter[frozenset[str]] = Counter()
     lines = []
     for source, target, label, kind in edges:
         lines.append(_line(boxes[source], boxes[target], label, kind, drawn[pair := frozenset((source, target))]))
         drawn[pair] += 1
-    right = max([box.x + WIDTH for box in boxes.values()] + [line.x + GAP_ACROSS / 2 for line in lines], default=0)
-    height = tallest * (HEIGHT + GAP_DOWN) - GAP_DOWN + 2 * MARGIN
+    right = max([box.x + WIDTH for box in boxes.values()] + [line.x + MARGIN for line in lines], default=0)
+    height = top * (HEIGHT + GAP_DOWN) - GAP_DOWN + 2 * MARGIN
     return Picture(math.ceil(right) + MARGIN, height, list(boxes.values()), lines)
 
 
@@ -75,23 +75,24 @@ def _edges(view: View) -> list[_Edge]:
     return [edge for edge in dict.fromkeys(edges) if view.sees(edge[0]) and view.sees(edge[1])]
 
 
-def _columns(dimensions: list[str], edges: list[_Edge]) -> list[list[str]]:
-    """Outwards from the best connected dimension, so that most lines join neighbouring columns."""
+def _bands(dimensions: list[str], edges: list[_Edge]) -> list[list[list[str]]]:
+    """Rows of columns. Each group spreads from its best connected dimension, so most lines join neighbours."""
     near: dict[str, set[str]] = defaultdict(set)
     for source, target, _, _ in edges:
         near[source].add(target)
         near[target].add(source)
-    waiting = sorted((id for id in dimensions if id in near), key=lambda id: -len(near[id]))
-    columns: list[list[str]] = []
+    waiting = sorted(dimensions, key=lambda id: -len(near[id]))
+    bands: list[list[list[str]]] = [[]]
     while waiting:
-        column = waiting[:1]
+        group, column = [], waiting[:1]
         while column:
-            columns.append(column)
+            group.append(column)
             waiting = [id for id in waiting if id not in column]
             column = list(dict.fromkeys(id for placed in column for id in waiting if id in near[placed]))
-    alone = [id for id in dimensions if id not in near]
-    depth = min(MOST_IN_A_COLUMN, max([3, *map(len, columns)]))
-    return columns + [alone[start : start + depth] for start in range(0, len(alone), depth)]
+        if bands[-1] and len(bands[-1]) + len(group) > MOST_COLUMNS:
+            bands.append([])
+        bands[-1] += group
+    return bands
 
 
 def _box(view: View, id: str, across: int, down: float) -> Box:

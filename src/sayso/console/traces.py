@@ -11,6 +11,7 @@ from sayso.console.desk import PAGE_SIZE, Desk, Page, Signed
 from sayso.console.routing import pages
 from sayso.console.talks import note_turns, state_of
 from sayso.runtime.records import trace
+from sayso.runtime.sitting import SOME
 from sayso.storage.tables import audit, concerning, concerns_of, conversations, turns
 
 ACTIONS = {"write": "Wrote", "settle": "Settled", "read": "Looked up", "shown": "Was shown"}
@@ -29,7 +30,7 @@ async def show_trace(desk: Signed) -> Response:
     id = desk.text("id")
     record = await desk.database.read(trace, desk.tenant, desk.actor, id)
     page = desk.paged(len(record["turns"]))
-    shown = [
+    shown: list[dict[str, Any]] = [
         turn | {"at": datetime.fromisoformat(turn["at"]), "state": state_of(turn.get("reply"))}
         for turn in record["turns"][page.start : page.end]
     ]
@@ -42,7 +43,9 @@ async def show_trace(desk: Signed) -> Response:
 @router.get("/audit")
 async def show_audit(desk: Signed) -> Response:
     rows = await desk.database.read(_entries, desk)
-    entries = [(row, [ref for ref in concerns_of(row.concerns) if desk.view.sees(ref[0])]) for row in rows]
+    entries = [
+        (row, [ref for ref in concerns_of(row.concerns) if desk.view.sees(ref[0]) and ref[1] != SOME]) for row in rows
+    ]
     before = rows[-1].id if len(rows) == PAGE_SIZE else None
     return await desk.page("audit", entries=entries, before=before, actions=ACTIONS)
 

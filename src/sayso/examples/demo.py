@@ -67,8 +67,9 @@ def move_in(business: Business, database: Database) -> str | None:
             samples = Request(business.id, "seed_samples", "seed_samples", {}, MANAGER, now, key="samples")
             harness.run(harness.tenant.provider.call(samples))
             harness.run(harness.tenant.apply(_patients(dice)))
-            _play(harness, now, dice)
         harness.run(database.write(_fill_diary, harness.tenant, now, dice))
+        if not ours:
+            _play(harness, now, dice)
     return token
 
 
@@ -85,10 +86,11 @@ def _patients(dice: Random) -> Iterator[Event]:
 
 def _play(harness: Harness, now: datetime, dice: Random) -> None:
     """Oldest first. What reached the inbox before today has been dealt with."""
-    clock, parts = harness.clock, SCRIPT["played"]
-    for days, part in sorted(((days, part) for part in parts for days in part["days_ago"]), key=lambda at: -at[0]):
+    clock, dated = harness.clock, [(days, part) for part in SCRIPT["played"] for days in part["days_ago"]]
+    for days, part in sorted(dated, key=lambda at: -at[0]):
         if isinstance(clock, FixedClock):
-            clock.at = (now - timedelta(days, minutes=dice.randrange(3, 25))).timestamp()
+            late = now.replace(hour=dice.randrange(9, 20)) if days else now
+            clock.at = (late - timedelta(days, minutes=dice.randrange(3, 25))).timestamp()
         id = secrets.token_hex(8)
         chat = (
             harness.chat(MANAGER, f"console-{id}", "console")
@@ -113,7 +115,8 @@ def _fill_diary(connection: Connection, tenant: Tenant, now: datetime, dice: Ran
 
 def _fill_day(diary: Diary, doctor: str, day: date, dice: Random, share: float) -> None:
     patients = [patient for patient in diary.offering.catalog.entities("PATIENT").values() if patient.id[0] == "P"]
-    if not (ways := diary.offering.options({"STAFF": doctor}, also=["LOCATION", "SERVICE"])):
+    ways = diary.offering.options({"STAFF": doctor}, also=["LOCATION", "SERVICE"])
+    if not (ways := [way for way in ways if diary.opening(way.choices, day)]):
         return
     for start, closes in diary.opening(ways[0].choices, day):
         while start < closes:

@@ -121,12 +121,12 @@ def test_scopes_roles_and_revoking_are_obeyed(example):
     salon.replace("schema.json", '"endpoint": "create_booking",', '"endpoint": "create_booking", "scopes": ["desk"],')
     salon.replace("business.toml", "[provider]", '[roles]\nfront = ["desk"]\n[provider]')
     failures = salon.test(f"""
-        Without: [{{staff: sam, scopes: [], say: book an appointment, denied: BOOK, writes: []}}]
+        Given: [{{staff: sam, scopes: desk, say: "{ASK}"}}, {{say: yes, writes: BOOK}}]
         Revoked:
           - {{staff: rita, role: front, say: "{ASK}", next: confirm}}
-          - {{revoke: desk, say: yes, writes: BOOK denied, records: {{bookings: {{count: 0}}}}}}
+          - {{revoke: desk, say: yes, denied: BOOK, writes: BOOK denied, records: {{bookings: {{count: 0}}}}}}
     """)
-    assert failures == {"Without": None, "Revoked": None}
+    assert failures == {"Given": None, "Revoked": None}
 
 
 @pytest.fixture

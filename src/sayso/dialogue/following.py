@@ -118,6 +118,7 @@ def _request(pursuit: Pursuit, run: Run, facts: dict[str, list[Entity]], own: di
     """`own` are the entities of one item of a For each, which those of the item before must not replace."""
     turn, parent = pursuit.turn, pursuit.request
     request = Request(outcome=run.outcome, batch=parent.batch, fixed=[key for key, _ in run.given])
+    request.item = next((found[0].id for found in own.values()), "")
     agenda.inherit(turn, request, facts | own, parent)
     starts = [start for found in parent.facts.values() for e in found if (start := e.start(turn.scene.now.tzinfo))]
     request.earliest = max(starts) + timedelta(run.days_later) if starts and run.days_later else None

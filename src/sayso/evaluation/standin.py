@@ -49,6 +49,7 @@ class Backing:
 
     def __init__(self, business: Business, reach: Reach) -> None:
         self.reach = reach
+        self.checked = False
         settings = business.settings.provider
         outside = isinstance(settings, HttpSettings | FhirSettings)
         self._endpoints = None if outside else load_endpoints(business)
@@ -135,7 +136,9 @@ class StandIn(Provider):
         )
 
     def check(self, schema: Schema) -> list[Problem]:
-        return self._real.check(schema) if self._real else []
+        """Once in a run, since no script changes the schema."""
+        checked, self._backing.checked = self._backing.checked, True
+        return self._real.check(schema) if self._real and not checked else []
 
     async def start(self) -> None:
         if self._real:

@@ -86,6 +86,8 @@ class Report:
     title: str
     result: Result
     found: tuple[Portrait, ...] = ()
+    kind: str = ""
+    """What one of the things that it lists is called."""
 
 
 Act = Say | Summary | Receipt | Report

@@ -5,6 +5,7 @@ from datetime import timedelta
 from itertools import permutations
 
 from sayso.catalog.entity import Entity
+from sayso.dialogue.pursuit import links_of
 from sayso.dialogue.state import HANDED_ON, INHERITED, Finding, Request, Wish
 from sayso.dialogue.turn import Turn, signal
 from sayso.operations.result import Result
@@ -100,13 +101,16 @@ def finish(turn: Turn, request: Request, chosen: Mapping[str, tuple[Entity, ...]
     lasting = {key: e for key, e in chosen.items() if not e[0].is_free_time and key not in request.fixed}
     facts = {e[0].type: list(e) for e in lasting.values()} | facts
     request.wishes |= {key: Wish(ids=[entity.id for entity in settled]) for key, settled in lasting.items()}
-    for later in (other for other in state.agenda if other.batch == request.batch):
+    for later in (other for other in state.agenda if other.batch == request.batch and request.item in ("", other.item)):
         inherit(turn, later, facts, request)
     for dimension, entities in facts.items():
         if len(entities) == 1 and turn.scene.view.get(dimension, entities[0].id):
             state.recent[dimension] = entities[0].id
         elif dimension in outcome.produces:
             state.recent.pop(dimension, None)
+    for dimension, id in links_of(found[0], turn.scene.schema).items() if len(found) == 1 else ():
+        if id in turn.scene.view.entities(dimension):
+            state.recent[dimension] = id
     state.shown = [] if outcome.write_operation else list(found[:MOST_SHOWN])
     request.found, request.trail, request.hints = {}, [], []
     state.last, state.last_at = request, turn.scene.now
@@ -165,5 +169,5 @@ def deny(turn: Turn, request: Request, already_recorded: bool = False) -> None:
     if not already_recorded:
         turn.move.refused.append(Result(request.outcome, "denied", error_code="not_permitted"))
     turn.move.entities, turn.move.missing = {}, []
-    turn.say("denied")
+    turn.say("denied", title=turn.scene.schema.outcome[request.outcome].title)
     state.agenda, state.last = [other for other in state.agenda if other.batch != request.batch], None

@@ -1,8 +1,10 @@
 """Resolves a request's fields in turn, and stops at the first that needs a question."""
 
+from dataclasses import replace
+from datetime import date
 from typing import Any, Literal, cast
 
-from sayso.dialogue.acts import Say
+from sayso.dialogue.acts import Receipt, Say
 from sayso.dialogue.asking import ask_about_doubt, ask_for_entity, ask_for_value
 from sayso.dialogue.events import Steps
 from sayso.dialogue.finding import find
@@ -13,7 +15,7 @@ from sayso.dialogue.resolving import settle
 from sayso.dialogue.state import HANDED_ON, Request
 from sayso.dialogue.turn import Turn
 from sayso.language.when import Doubt, to_wire
-from sayso.schema.models import TEMPORAL, Field
+from sayso.schema.models import TEMPORAL, Field, Procedure
 
 
 def begin(turn: Turn, request: Request) -> Pursuit:
@@ -47,11 +49,19 @@ def gather(pursuit: Pursuit, fields: list[Field]) -> Steps[bool]:
 
 
 def _say_what_it_is_about(pursuit: Pursuit, place: int) -> None:
-    """Before the first question about something already arranged, say which one, since nobody may have chosen it."""
-    arranged = [found[0] for found in pursuit.chosen.values() if found[0].name and "start" in found[0].fields]
-    if arranged and not pursuit.request.introduced:
-        pursuit.request.introduced = True
-        pursuit.turn.move.acts.insert(place, Say("about", {"one": portrait(arranged[0], pursuit.scene)}))
+    """Before a request's first question, say which it is, if the person has not just asked for it or chosen it."""
+    request, scene, acts = pursuit.request, pursuit.scene, pursuit.turn.move.acts
+    chosen = {key: found[0] for key, found in pursuit.chosen.items()}
+    arranged = next((entity for entity in chosen.values() if entity.name and "start" in entity.fields), None)
+    named = next((entity for key, entity in chosen.items() if pursuit.wish(key).words), None)
+    receipt = next((act for act in acts[:place] if isinstance(act, Receipt) and act.result.status == "succeeded"), None)
+    if arranged and not request.introduced:
+        request.introduced = True
+        acts.insert(place, Say("about", {"one": portrait(arranged, scene)}))
+    elif receipt and receipt.proposal.outcome == request.outcome and named:
+        acts.insert(place, Say("next_one", {"one": portrait(named, scene)}))
+    elif receipt and not isinstance(pursuit.plan.outcome, Procedure):
+        acts.insert(place, Say("next", {"title": pursuit.plan.outcome.title}))
 
 
 def _serves_a_read(pursuit: Pursuit, field: Field, fields: list[Field]) -> bool:
@@ -134,21 +144,26 @@ def _follow_links(pursuit: Pursuit, key: str) -> None:
                 wish.ask = False
             elif wish.anyone or wish.ask:  # at a move, this means not to keep to whom it was booked with
                 del links[field.target]
-    if pursuit.is_standing(key):  # and its size stays as it was
-        counts = (
-            f.key
-            for f in pursuit.plan.fields.values()
-            if f.type == "integer" and f.key not in pursuit.plan.outcome.field
-        )
-        pursuit.wire = {
-            name: entity.fields[name] for name in counts if isinstance(entity.fields.get(name), int)
-        } | pursuit.wire
     if links:
         pursuit.implied |= links
         settle(pursuit)
-    if entity.is_free_time and (start := entity.start(now.tzinfo)) and (field_for_day := pursuit.day_field(key)):
+    start, day_field = entity.start(now.tzinfo), pursuit.day_field(key) if key in pursuit.plan.reads else None
+    if start and pursuit.is_standing(key):
+        _keep_what_stands(pursuit, key, start.date())
+    elif start and day_field and entity.is_free_time:
         day = start.date()
-        pursuit.wire[field_for_day.key] = day.isoformat() if field_for_day.type == "date" else whole_days(day, day, now)
+        pursuit.wire[day_field.key] = day.isoformat() if day_field.type == "date" else whole_days(day, day, now)
+
+
+def _keep_what_stands(pursuit: Pursuit, key: str, day: date) -> None:
+    """What is moved keeps its size, and its day if only an hour is named."""
+    plan, fields = pursuit.plan, pursuit.chosen[key][0].fields
+    for name, field in plan.fields.items():
+        if field.type == "integer" and name not in plan.outcome.field and isinstance(fields.get(name), int):
+            pursuit.wire.setdefault(name, fields[name])
+        wish = pursuit.request.wishes.get(name) if name != key and name in plan.reads else None
+        if wish and wish.when and wish.when.times and not (wish.when.has_day or wish.when.anytime):
+            wish.when = replace(wish.when, days=(day, day))
 
 
 def _value(pursuit: Pursuit, field: Field) -> Any:

@@ -117,8 +117,8 @@ def _obey(turn: Turn, request: Request | None, command: Command, follows: bool) 
         case Same(key):
             if not follows:
                 _same(turn, request, key)
-        case Reopen(key):
-            wishing.reopen(request, key)
+        case Reopen(key, day):
+            wishing.reopen(request, key, day)
         case Confused():
             _ask_which_is_meant(turn, request, command)
 
@@ -196,6 +196,8 @@ def control(turn: Turn, signal: Signal) -> None:
             turn.turns_page = True
             if not request:
                 introduce(turn, "help")
+        case "skip":
+            _skip(turn)
         case "resume":
             if not request:
                 state.agenda, state.parked = state.parked, []
@@ -203,11 +205,10 @@ def control(turn: Turn, signal: Signal) -> None:
                 introduce(turn, "help")
         case "person" | "urgent":
             turn.move.handoff = "handoff" if signal == "person" else "urgent"
-        case "thanks":
-            if request and request.declined:
-                _drop(turn, everything=False)
-            else:
-                turn.say("welcome")
+        case "thanks" | "bye" if request and request.declined:
+            _drop(turn, everything=False)
+        case "thanks" | "bye":
+            turn.say("welcome" if signal == "thanks" else "bye")
         case "greet" if request:
             turn.say("greet_again", title=turn.form(request).plan.outcome.title)
         case "greet" | "help" | "repeat":
@@ -237,6 +238,18 @@ def _yes_or_no(turn: Turn, yes: bool) -> None:
         wishing.accept_any(turn, request, blank.key)
     elif not request:
         turn.say("nothing_open" if yes else "all_right")
+
+
+def _skip(turn: Turn) -> None:
+    """Pass over an item of a For each, a page of options, or a question that need not be answered."""
+    request, asked = turn.request, turn.asked
+    if request and request.item:
+        turn.say("skipped")
+        turn.state.agenda = [other for other in turn.state.agenda if other.item != request.item]
+    elif asked and any(choice.value == "more" for choice in asked.choices.values()):
+        turn.turns_page = True
+    elif request and asked and asked.key:
+        wishing.accept_any(turn, request, asked.key)
 
 
 def _drop(turn: Turn, everything: bool) -> None:

@@ -8,6 +8,7 @@ from sayso.catalog.entity import Entity
 from sayso.catalog.index import values_of
 from sayso.catalog.narrowing import linked
 from sayso.dialogue.acts import Portrait, Value
+from sayso.dialogue.pursuit import links_of
 from sayso.dialogue.scene import Scene
 from sayso.language.english import terms
 from sayso.schema.models import NUMERIC, Field
@@ -31,6 +32,10 @@ def portrait(entity: Entity, scene: Scene, detail: Detail = "name") -> Portrait:
     details: tuple[tuple[str, Value], ...] = ()
     if dimension and (detail != "name" or dimension.scopes):
         details = tuple(_details(entity, scene, detail))
+    if start and entity.name:  # what is arranged, and with whom
+        others = (scene.view.get(kind, id) for kind, id in links_of(entity, scene.schema).items())
+        names = [other.name for other in others if other and other.name not in entity.name]
+        details += tuple(("", Value("text", name)) for name in names if all(name != value.wire for _, value in details))
     name = entity.name or ("" if start else entity.id)
     return Portrait(entity.type, entity.id, name, start.isoformat() if start else None, details)
 

@@ -71,7 +71,7 @@ def _read(pursuit: Pursuit) -> Steps[None]:
     found = _worth_showing(pursuit, results)
     detail: Detail = "all" if len(found) <= MOST_IN_FULL else "telling"
     pictured = tuple(portrait(entity, turn.scene, detail) for entity in found[:MOST_REPORTED])
-    turn.move.acts.append(Report(plan.outcome.title, results[0], pictured))
+    turn.move.acts.append(Report(plan.outcome.title, results[0], pictured, pursuit.label(key) if key else ""))
     if len(found) > MOST_REPORTED:
         turn.say("and_more", count=len(found) - MOST_REPORTED)
     turn.progressed = True

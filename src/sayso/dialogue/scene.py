@@ -20,7 +20,6 @@ class Policy:
 @dataclass(frozen=True, slots=True)
 class Scene:
     lexicon: Lexicon
-    """Built once for each schema: `Lexicon(schema, locale, headings, yes_words, no_words)`."""
     view: View
     actor: Actor
     now: datetime

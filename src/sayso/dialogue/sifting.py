@@ -20,7 +20,10 @@ def sift(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:
         entities = [e for e in entities if not e.is_free_time or (e.start(earliest.tzinfo) or earliest) >= earliest]
     if (picked := [entity for entity in entities if entity.id in wish.ids]) or not entities:
         return picked
-    if wish.words:
+    if wish.words and entities[0].is_free_time:
+        pursuit.turn.say("unclear")
+        pursuit.turn.move.understood, pursuit.request.wish(key).words = False, ""
+    elif wish.words:
         entities = _by_name(pursuit, key, entities)
     for name, accepted in list(wish.traits.items()):
         if not (fitting := _having(entities, name, accepted)):

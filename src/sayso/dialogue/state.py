@@ -61,6 +61,8 @@ class Request(BaseModel):
     """Keys to ask for although they are optional."""
     trail: list[str] = Field(default_factory=list)
     """The keys in the order they were given, for going back."""
+    item: str = ""
+    """The id of the entity of a For each that it is for."""
     declined: bool = False
     introduced: bool = False
     step: int = 0

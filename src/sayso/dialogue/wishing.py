@@ -174,11 +174,13 @@ def accept_any(turn: Turn, request: Request, key: str) -> None:
         request.wanted = [other for other in request.wanted if other != key]
 
 
-def reopen(request: Request, key: str) -> None:
+def reopen(request: Request, key: str, day: bool = False) -> None:
+    """Ask for it again. Of a time, the day stays if the hour is what is to change, and the other way round."""
+    when = request.wish(key).when
+    kept = (when.without_days() if day else when.without_hours()) if when and when.has_day and when.has_hour else None
     request.forget(key)
     request.want(key)
-    request.declined = False
-    request.wish(key).ask = True
+    request.wishes[key], request.declined = Wish(ask=True, when=kept), False
 
 
 def choose(turn: Turn, request: Request, choice: Choice) -> None:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from math import log
 
 from sayso.language.context import Context
-from sayso.language.english import CLASSES, NEGATION, PHRASES, VERB_GROUPS, VERBS, senses
+from sayso.language.english import CLASSES, NEGATION, PHRASES, VERB_GROUPS, VERBS, Terms, senses
 from sayso.language.lexicon import Form
-from sayso.language.message import Message, Token
+from sayso.language.message import Message, Span, Token
 from sayso.language.mood import is_polite, is_question
+from sayso.matching.words import stem
 from sayso.schema.models import Outcome
 
 STRONG = 0.6  # a word of the label or of an example, or a synonym of one
@@ -48,6 +49,7 @@ class Hearing:
         self.spans = message.spans_in(part)
         places = [at for at in part if message.is_free(at, at) and message.tokens[at].is_content]
         self.said = [message.tokens[at] for at in places]
+        self._stems = {stem(message.word(at)) for at in part}
         self._force = [_force(message, at) for at in places]
         self._profiles = context.profiles
         self.beliefs = self._profiles.learner.beliefs(message, part) if self._profiles.learner else {}
@@ -80,7 +82,7 @@ class Hearing:
             seen.update(senses(token.word) if counts else ())
             weights.append(profile[sense] * force if counts else 0)
             score += worth * force * counts
-        suited = [form.suits(span) for span in self.spans]
+        suited = [form.suits(span) or self._is_its_word(span, profile) for span in self.spans]
         fit = sum(_SPAN_WEIGHT[span.kind] * (suit or -0.4) for span, suit in zip(self.spans, suited, strict=True))
         named = sum(span.kind == "name" and suit > 0 for span, suit in zip(self.spans, suited, strict=True))
         telling = [token for token in self.said if token.weight_in(profile) or not _may_be_a_value(token, form)]
@@ -91,9 +93,14 @@ class Hearing:
         case.score = learnt + 0.2 * self._prior(case) if self.beliefs else score + 0.6 * fit + self._prior(case)
         return case
 
+    def _is_its_word(self, span: Span, profile: Terms) -> float:
+        """A name may also be a word of the outcome's own examples."""
+        said = self.message.tokens[span.first : span.last + 1]
+        return 0.6 * (span.kind == "name" and all(token.weight_in(profile) >= STRONG for token in said))
+
     def _prior(self, case: Case) -> float:
         outcome, plan, schema = case.outcome, case.form.plan, self.context.lexicon.schema
-        prior = 0.0 if self.context.actor.may(outcome, schema) else -0.15
+        prior = 0.0 if self.context.actor.may(outcome, schema) else -0.04
         if outcome.type in ("change", "cancel") and not self._has_its_verb(case):
             prior -= 0.3 if case.strongest >= 0.75 else 0.7
         if not outcome.write_operation:
@@ -103,7 +110,9 @@ class Hearing:
         if plan.product and plan.sequel:
             # Whoever names the thing, or wants a time, is past looking; whoever does not may still be.
             named = any(plan.product in span.fits for span in self.spans)
-            prior += -0.5 if named else -0.15 if plan.is_timed(plan.product, schema) else 0.1
+            prior += -0.5 if named else -0.15 * (not self._asks) if plan.is_timed(plan.product, schema) else 0.1
+        # Of like outcomes, the plainest is meant unless the rest of another's label is said.
+        prior -= 0.07 * len(self._profiles.labels[outcome.id] - self._stems) * (not self.beliefs)
         prior -= 0.25 * (outcome.type == "lead" and case.strongest < 0.9)
         if outcome.type in ("book", "reserve") and any(span.kind in ("name", "when") for span in self.spans):
             prior += 0.12

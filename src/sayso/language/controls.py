@@ -60,7 +60,7 @@ def claim_controls(message: Message) -> list[Control]:
             rest = range(found.stop, message.sentence_of(found.start).stop)
             closes = not rest or message.tokens[rest.start].pause or not message.loose(rest)
             little_else = len(message.loose(message.whole)) - len(message.loose(found)) <= MOST_OTHER_WORDS
-            courtesy, decisive = signal in ("greet", "thanks"), signal in ("drop", "restart")
+            courtesy, decisive = signal in ("greet", "thanks", "bye"), signal in ("drop", "restart")
             if courtesy or (closes and (decisive or little_else)):
                 message.claim("talk", found.start, found.stop - 1)
                 controls += [Control(cast(Signal, signal))] if little_else or decisive else []

@@ -7,6 +7,7 @@ from sayso.language.numbers import Number
 from sayso.language.surroundings import Surroundings
 
 CERTAIN = 3.0
+LARGEST_PARTY = 200
 
 
 def suits_number(around: Surroundings, blank: Blank, numeric: list[Blank], asked: bool, correcting: bool) -> float:
@@ -64,6 +65,8 @@ def _is_pronoun(around: Surroundings, prompted: bool, correcting: bool) -> bool:
 def _unprompted(around: Surroundings, number: Number, blank: Blank, correcting: bool) -> float:
     field = blank.field
     low, high = (bound if isinstance(bound, int) else None for bound in (field.min, field.max))
+    if around.previous == "for" and blank.counts("people") and number.value < LARGEST_PARTY:
+        return 1  # even if that is too many, so that the reply can say so
     if (low is not None and number.value < low) or (high is not None and number.value > high):
         return 0
     if blank.role == "trait" or (field.type == "integer" and number.value % 1):
@@ -75,4 +78,4 @@ def _unprompted(around: Surroundings, number: Number, blank: Blank, correcting: 
     if blank.counts("day") and not correcting and (around.previous != "for" or around.after):
         return 0
     bounded = low is not None and high is not None
-    return 0.6 + 0.4 * (around.previous in ("for", "of") and blank.counts("people")) + 0.3 * bounded
+    return 0.6 + 0.4 * (around.previous == "of" and blank.counts("people")) + 0.3 * bounded

@@ -168,7 +168,9 @@ class _Judge:
         if blank.role != "trait":
             return 0.8 if born == blank.field.looks_back else -1.5 * (born and blank.timed)
         on_the_books = bool(blank.owner and self.context.lexicon.schema.dimension[blank.owner].scopes)
-        return 0.7 if born else -1.5 * (on_the_books and blank.key != self.asking)
+        before = around.span.first - 1 - (around.previous in ("born", "dob"))
+        after_the_name = before >= 0 and (name := around.message.tokens[before].span) and name.kind == "name"
+        return (2.5 if after_the_name else 0.7) if born else -1.5 * (on_the_books and blank.key != self.asking)
 
     def _pointing(self, around: Surroundings, blank: Blank) -> float:
         if blank.timed and len(self.times) > 1:

@@ -6,7 +6,7 @@ from sayso.language.blanks import Blank
 from sayso.language.context import Context
 from sayso.language.english import CLASSES, EMPTY, GRAMMAR, PHRASES, VERBS
 from sayso.language.message import LIKELY, POSSIBLE, SURE, Message, Span
-from sayso.language.mood import is_question
+from sayso.language.mood import is_question, opening
 from sayso.language.people import claim_introduction
 from sayso.language.proper import claim_addresses, claim_proper_nouns
 
@@ -92,13 +92,29 @@ def _claim_rest(message: Message, first: int, strength: float) -> Span | None:
 
 
 def _claim_prose(message: Message, part: range) -> None:
-    """What follows a colon, an "about", or the "that" of "tell her that"."""
+    """What follows a colon, an "about", a closing "for", or the person in "tell her…"."""
+    passes_on = message.word(opening(message, part)) in CLASSES["passing_on"]
     for at in part[1:]:
+        rest = range(at, part.stop)
         cue = message.phrase_at(at, PHRASES["prose"]) if message.is_free(at, at) else 0
-        told = message.tokens[at - 1].span or message.word(at - 1) in CLASSES["third_person"]
+        named = message.tokens[at - 1].span and message.tokens[at - 1].span is not message.tokens[at].span
+        told = named or message.word(at - 1) in CLASSES["third_person"] | {"know"}
         if message.gap(at).startswith((": ", " - ")) or (cue and (told or message.word(at) != "that")):
-            _claim_rest(message, at + cue, LIKELY)
-            return
+            first = at + cue
+        elif passes_on and told and message.word(at) != "know" and len(rest) > 2:
+            first = at + (message.word(at) == "to")
+        elif message.word(at) == "for" and not message.spans_in(rest) and _is_everyday(message, rest):
+            first = at + 1
+        else:
+            continue
+        _claim_rest(message, first, LIKELY)
+        return
+
+
+def _is_everyday(message: Message, part: range) -> bool:
+    """Some words of its own, and no name or pronoun."""
+    said = message.loose(part)
+    return bool(said) and not any(t.is_proper for t in said) and not message.said(part) & CLASSES["third_person"]
 
 
 def _claim_labelled(message: Message, part: range, blank: Blank, blanks: list[Blank]) -> None:

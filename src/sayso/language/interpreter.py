@@ -5,6 +5,7 @@ from sayso.language.answers import answer_to_question
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
 from sayso.language.controls import bare_control, claim_controls
+from sayso.language.english import CLASSES
 from sayso.language.filling import fill
 from sayso.language.implied import implied
 from sayso.language.message import SURE, Message
@@ -94,6 +95,7 @@ def _claim_strangers(message: Message, part: range, blanks: list[Blank], context
     on_the_books = any(context.lexicon.schema.dimension[id].scopes for id in lacking)
     for first, last in list(proper_runs(message, part, context)) if lacking else ():
         cue, full = message.word(first - 1), last > first or message.tokens[first].capital
+        full = full or (first == part.start + 1 and not message.said(part) & CLASSES["third_person"])
         if message.is_free(first, last) and (cue == "with" or (on_the_books and (full or cue == "for"))):
             message.claim("name", first, last)
             return

@@ -1,10 +1,12 @@
 """What the interpreter knows of one business's schema, worked out once."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import islice
+from types import MappingProxyType
 from typing import Literal
 
 from babel import Locale
@@ -13,7 +15,7 @@ from rapidfuzz.distance import OSA
 
 from sayso.catalog.view import View
 from sayso.language.blanks import Blank, TextKind, dimension_terms, field_terms, make_blanks, text_kind
-from sayso.language.english import CLASSES, EMPTY, VERBS, Terms, alike, is_common, terms
+from sayso.language.english import CALENDAR, CLASSES, EMPTY, VERBS, Terms, alike, is_common, terms
 from sayso.language.message import Span
 from sayso.language.profiles import Profiles, make_profiles
 from sayso.language.when import Calendar
@@ -69,13 +71,13 @@ class Lexicon:
         self,
         schema: Schema,
         locale: str,
-        headings: tuple[str, ...] = (),
+        answers: Mapping[str, str] = MappingProxyType({}),
         yes_words: frozenset[str] = frozenset(),
         no_words: frozenset[str] = frozenset(),
     ) -> None:
         self.schema, self.yes_words, self.no_words = schema, yes_words, no_words
         self.locale = Locale.parse(locale.replace("-", "_"))
-        self.headings = {heading: terms((heading, 1), ignoring=EMPTY) for heading in headings}
+        self._answers = answers
         self._profiles: dict[str, Profiles] = {}
         self._forms: dict[tuple[str, str, frozenset[str]], Form] = {}
 
@@ -88,6 +90,17 @@ class Lexicon:
 
     def calendar(self, now: datetime, backward: bool = False) -> Calendar:
         return Calendar(now, self._day_first, backward)
+
+    @cached_property
+    def headings(self) -> dict[str, Terms]:
+        """What each section of answers.md is about: its heading, and less surely the words that only it has."""
+        own = {heading: set(words(text)) - EMPTY - CALENDAR for heading, text in self._answers.items()}
+        count = Counter(stem(word) for said in own.values() for word in said)
+        telling = {
+            h: {stem(w): 0.6 for w in said if count[stem(w)] == 1 and stem(w) not in self.own_stems}
+            for h, said in own.items()
+        }
+        return {heading: telling[heading] | terms((heading, 1), ignoring=EMPTY) for heading in own}
 
     @cached_property
     def _day_first(self) -> bool:

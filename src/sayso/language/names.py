@@ -164,7 +164,11 @@ def _whole_is_credible(
         listed = (
             not source.of_entities
             and opener.is_content
-            and (source.asked or opener.plain not in context.lexicon.actions)
+            and (
+                source.asked
+                or opener.plain not in context.lexicon.actions
+                or message.word(hit.first - 1) in ("by", "via", "as")
+            )
         )
         return cued or weight >= (0.1 if listed else 0.15 if len(hit.said) > 1 else 0.3)
     return weight >= (0.3 if source.asked else 0.6) or len({token.plain for token in hit.said}) > 3

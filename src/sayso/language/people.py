@@ -68,7 +68,7 @@ def _name_from(message: Message, first: int, context: Context, surely: bool) -> 
 def _may_be_a_name(message: Message, at: int, context: Context, surely: bool) -> bool:
     """Many names are also words, so much depends on capitals and on how sure the cue was."""
     token, following = message.tokens[at], message.word(at + 1)
-    if token.span or not token.word.isalpha():
+    if token.span or not token.word.isalpha() or (not token.capital and message.phrase_at(at, PHRASES["different"])):
         return False
     if token.word in CLASSES["names_too"] and (surely or token.capital):
         return following not in GRAMMAR and not following[:1].isdigit()

@@ -19,6 +19,8 @@ _GETTING = "find book order call"
 class Profiles:
     words: dict[str, Terms]
     """By outcome."""
+    labels: dict[str, set[str]]
+    """The stems of each outcome's label."""
     rarity: Terms
     """A sense that few outcomes share says more about which is meant."""
     learner: Learner | None
@@ -27,7 +29,8 @@ class Profiles:
 def make_profiles(outcomes: Sequence[Outcome], schema: Schema) -> Profiles:
     words = {outcome.id: _words(outcome, schema) for outcome in outcomes}
     examples = tuple((outcome.id, (outcome.title, *outcome.examples)) for outcome in outcomes if outcome.id != WHY)
-    return Profiles(words, _rarity(words), learner(examples))
+    labels = {o.id: {sense for sense in terms((o.title, 1), ignoring=EMPTY) if sense[0] != "#"} for o in outcomes}
+    return Profiles(words, labels, _rarity(words), learner(examples))
 
 
 def _recurring(examples: Sequence[str]) -> Terms:

@@ -60,7 +60,8 @@ def claim_proper_nouns(message: Message, part: range, context: Context) -> None:
 def proper_runs(message: Message, part: range, context: Context) -> Iterator[tuple[int, int]]:
     last = part.start - 1
     for first in part:
-        if first > last and (_is_proper(message, first) or _opens_a_name(message, first)):
+        label = not message.tokens[first].upper and stem(message.word(first)) in context.lexicon.own_stems
+        if first > last and not label and (_is_proper(message, first) or _opens_a_name(message, first)):
             last = _run_end(message, first, part)
             said = message.tokens[first : last + 1]
             if any(token.is_content and stem(token.word) not in context.lexicon.own_stems for token in said):
@@ -81,7 +82,7 @@ def _is_proper(message: Message, at: int) -> bool:
 def _opens_a_name(message: Message, at: int) -> bool:
     """A sentence's first word has a capital anyway, so the word after it must vouch for it."""
     token = message.tokens[at]
-    ordinary = token.span or not token.is_content or token.word in VERBS
+    ordinary = token.span or token.word in VERBS or not (token.is_content or token.word in CLASSES["names_too"])
     return token.upper and not ordinary and message.joins(at + 1) and _is_proper(message, at + 1)
 
 

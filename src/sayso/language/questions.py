@@ -79,7 +79,9 @@ def _fields(message: Message, clause: range, named: set[str], context: Context) 
     ]
     own = [key for id, key in found if id in named]
     # Where someone works, and when, is theirs to tell; its phone number is not their phone number.
-    borrowed = not named or not asked.isdisjoint({"#where", "#hours", "#price"})
+    borrowed = not any(context.kind_of(id) == "people" for id in named) or not asked.isdisjoint(
+        {"#where", "#hours", "#price"}
+    )
     return tuple(dict.fromkeys(own or [key for _, key in found if borrowed]))
 
 
@@ -89,7 +91,7 @@ def _heading(message: Message, clause: range, context: Context) -> str | None:
     def score(heading: str) -> float:
         terms = context.lexicon.headings[heading]
         matched = sum(token.weight_in(terms) for token in said) + 0.7 * len(implied & terms.keys())
-        length = max(sum(sense[0] != "#" for sense in terms), 1)
+        length = max(sum(sense[0] != "#" and weight == 1 for sense, weight in terms.items()), 1)
         return float(matched / length**0.3) if matched * 4 >= len(said) else 0
 
     best = max(context.lexicon.headings, key=score, default=None)
@@ -128,7 +130,11 @@ def _asks_for_an_outcome(message: Message, clause: range, question: Inquire, con
         return best.belief >= (0.4 if about_the_books else 0.8 if question.names or question.heading else 0.6)
     if question.names and question.fields and not any("#free" in senses(token.word) for token in hearing.said):
         return False
-    strong = sum(weight >= 0.7 for weight in best.weights)
+    topics = [terms for (_, key), terms in context.lexicon.traits.items() if key in question.fields]
+    topics += [context.lexicon.headings[question.heading]] if question.heading else []
+    left_over = (token for token, weight in zip(hearing.said, best.weights, strict=True) if weight < 0.5)
+    on_topic = any(token.weight_in(terms) >= 0.75 for token in left_over for terms in topics)
+    strong = 0 if on_topic else sum(weight >= 0.7 for weight in best.weights)
     searches = best.form.plan.product and best.outcome.field.keys() & set(question.fields)
     if strong and strong * 2 >= len(hearing.said) and not question.dimension and not (searches and context.outcome):
         # "What is the cancellation policy?" asks for no cancellation.

@@ -46,6 +46,8 @@ class Reopen:
     """ "The name is wrong": ask for it again."""
 
     key: str
+    day: bool = False
+    """Of a time, it is the day that is wrong and not the hour."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,21 @@ class Unsure:
 
 
 Signal = Literal[
-    "yes", "no", "drop", "restart", "back", "repeat", "more", "resume", "person", "urgent", "greet", "thanks", "help"
+    "yes",
+    "no",
+    "drop",
+    "restart",
+    "back",
+    "repeat",
+    "more",
+    "skip",
+    "resume",
+    "person",
+    "urgent",
+    "greet",
+    "thanks",
+    "bye",
+    "help",
 ]
 
 

@@ -82,7 +82,9 @@ def _by_label(message: Message, part: range, form: Form, blanks: list[Blank], co
         blank = _labelled(token, blanks) if marked and token.is_content and not token.span else None
         if blank and (command := _about(blank, before, form, context)):
             message.claim("talk", at, at)
-            yield command
+            yield (
+                Reopen(blank.key, day=True) if isinstance(command, Reopen) and "#day" in senses(token.word) else command
+            )
 
 
 def _labelled(token: Token, blanks: list[Blank]) -> Blank | None:

@@ -51,7 +51,7 @@ class Tenant:
     @cached_property
     def lexicon(self) -> Lexicon:
         language = self.settings.language
-        return Lexicon(self.schema, self.settings.locale, tuple(self.business.answers), language.yes, language.no)
+        return Lexicon(self.schema, self.settings.locale, self.business.answers, language.yes, language.no)
 
     def now(self) -> datetime:
         return datetime.fromtimestamp(self.clock.now(), self.settings.zone)

@@ -1,6 +1,7 @@
 """Turns the dialogue's acts into text."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, tzinfo
 from functools import lru_cache
 from string import Formatter
@@ -97,7 +98,10 @@ class Speaker:
         name, rows = self._specific(f"receipt_{result.status}", proposal.kind), proposal.rows
         if name == "receipt_succeeded" and name not in self._overrides and _is_a_move(proposal):
             name, rows = "receipt_moved", rows[1:]
-        details = ", ".join(map(self._briefly, rows))
+        pieces = list(map(self._briefly, rows))
+        details = ", ".join(
+            piece for at, piece in enumerate(pieces) if not any(p.startswith(f"{piece},") for p in pieces[:at])
+        )
         sentences = [self._fill(name, title=proposal.title, details=details or proposal.title)]
         if result.status in ("failed", "conflict") and self._has(reason := f"failed_{result.error_code}"):
             sentences.append(self._fill(reason))
@@ -110,7 +114,8 @@ class Speaker:
 
     def _briefly(self, row: Row) -> str:
         """A number or a yes means nothing without its label."""
-        text, first = "; ".join(map(self._phrasing.put, row.values)), row.values[0]
+        bare = (replace(v, details=()) if isinstance(v, Portrait) and not v.start else v for v in row.values)
+        text, first = "; ".join(map(self._phrasing.put, bare)), row.values[0]
         if isinstance(first, Portrait) or first.type not in ("integer", "number", "boolean") or first.currency:
             return text
         counted = row.label.removeprefix("number of ")
@@ -141,7 +146,8 @@ class Speaker:
                 for key, value in data.items()
                 if key not in _ENGINE_KEYS and isinstance(value, str | int | float)
             ]
-        yield report.result.message or self._fill("report" if items else "report_empty", title=report.title)
+        heading = ("report_of" if report.kind else "report") + ("" if items else "_empty")
+        yield report.result.message or self._fill(heading, title=report.title, label=report.kind)
         yield from (self._fill("item", item=item) for item in items)
 
     def _has(self, name: str) -> bool:

@@ -1,5 +1,6 @@
 """Which bookings a patient may reach, and those that are held under a typed name until staff match them."""
 
+from dataclasses import replace
 from datetime import date
 
 from pydantic import BaseModel
@@ -81,7 +82,7 @@ def list_held(request: Nothing, context: Context) -> Answer:
 def match_booking(request: Match, context: Context) -> Answer:
     """The address that made it keeps this booking, and gains nothing else of the record."""
     record, person = HELD.chosen(context), patient(context, request.PATIENT)
-    _close(context, record, "matched")
+    _close(context, replace(record, patient=person.id), "matched")
     return succeeded(context.diary.reassign(record.details["booking"], name=person.name, subject=(PATIENT, person.id)))
 
 

@@ -63,6 +63,7 @@ class Kind:
         **details: Any,
     ) -> Record:
         changes: dict[str, Any] = {"stage": stage, "open": stage not in self.endings, "due": due}
+        changes["patient"] = record.patient
         changes |= {"details": record.details | details, "history": [*record.history, _step(context, stage, note)]}
         still_open = records.update().where(records.c.id == record.id, records.c.open)
         if not context.connection.execute(still_open, changes).rowcount:

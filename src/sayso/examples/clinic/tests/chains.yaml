@@ -80,7 +80,7 @@ A look-up in the middle of a booking leaves the booking as it was:
 
 The new patient procedure registers, sends the form and books:
   - do: reception
-  - {say: onboard a new patient, asking: name}
+  - {say: "let's do the new patient checklist", asking: name}
   - Ivan Petrenko
   - 5/14/1990
   - 916 555 0177

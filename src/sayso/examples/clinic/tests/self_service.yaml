@@ -33,7 +33,7 @@ Reception matches a held booking to its record:
   - do: reception
   - {say: "any unmatched bookings?", reads: appointment.unmatched, shows: [H1]}
   - {say: match H1 to Maria Lopez, shows: [P1001]}
-  - {say: yes, writes: appointment.match, inbox: []}
+  - {say: yes, writes: appointment.match, inbox: [], records: {records: {stage: matched, patient: maria-lopez}}}
   - {say: list Maria Lopez's appointments, found: {BOOKING: {start: 2027-03-10 09:00}}}
 
 A booking from a linked phone goes straight to the record:

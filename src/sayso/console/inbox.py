@@ -21,6 +21,7 @@ KINDS = {
     "handoff": "Wants a person",
     "unknown_write": "Outcome unknown",
     "undelivered": "Not delivered",
+    "unanswered": "Not answered",
     "bad_event": "Catalog data refused",
 }
 _ENDINGS: dict[str, Literal["succeeded", "failed"]] = {"succeeded": "succeeded", "failed": "failed"}

@@ -1,11 +1,12 @@
 """What an owner wants to know: bookings, where people give up, and what was not understood."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from fastapi import Response
-from sqlalchemy import JSON, Connection, cast, func, select, type_coerce
+from sqlalchemy import Connection, func, select
 
 from sayso.console.desk import Desk, Signed
 from sayso.console.routing import pages
@@ -19,7 +20,6 @@ from sayso.storage.tables import concerns_of, conversations, turns
 
 DAYS_BACK, DAYS_AHEAD, MOST_RANKED, LONGEST_QUOTE = 28, 14, 8, 200
 IDLE_S = 30 * 60
-QUESTIONS = ("ask_for_required_fields", "select_candidate", "clarify", "confirm")
 router = pages("insights")
 
 
@@ -56,16 +56,11 @@ def _stops(connection: Connection, desk: Desk, since: float) -> tuple[int, Count
     """How many customers' conversations there were, and the questions at which they went quiet."""
     talk = conversations.c
     recent = talk.business == desk.tenant.id, talk.updated_at >= since, talk.actor_kind == "customer"
-    last = (turns.c.business == talk.business) & (turns.c.conversation == talk.id) & (turns.c.number == talk.version)
-    reply = (type_coerce if connection.dialect.name == "sqlite" else cast)(turns.c.reply, JSON)
-    action, intent, asking = (reply[key].as_string() for key in ("next_action", "intent", "asking"))
-    quiet = talk.updated_at < desk.now.timestamp() - IDLE_S
-    left = select(action, intent, asking).select_from(conversations.join(turns, last))
+    quiet = talk.updated_at < desk.now.timestamp() - IDLE_S, talk.awaiting.is_not(None)
+    left = select(talk.awaiting, func.count()).where(*recent, *quiet).group_by(talk.awaiting)
     stops: Counter[str] = Counter()
-    for where, count in Counter(
-        map(tuple, connection.execute(left.where(*recent, quiet, action.in_(QUESTIONS))))
-    ).items():
-        stops[_stop(desk, *where)] += count
+    for question, count in connection.execute(left):
+        stops[_stop(desk, *json.loads(question))] += count
     return connection.scalar(select(func.count()).where(*recent)) or 0, stops
 
 

@@ -95,6 +95,7 @@ conversations = Table(
     required("state"),  # the dialogue's
     required("standing"),  # the runtime's: the frozen write, the latest released one, and who is answering
     required("updated_at", Double),
+    Column("awaiting", Text),  # the open question, as [next_action, intent, asking]
     *personal_columns(),
 )
 

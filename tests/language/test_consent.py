@@ -100,3 +100,26 @@ def test_a_business_adds_whole_replies_in_any_language():
     yes, no = frozenset({"Sí, por favor", "はい"}), frozenset({"nein danke"})
     assert [judge(text, yes, no).answer for text in ("si por favor!", "はい", "Nein, danke")] == ["yes", "yes", "no"]
     assert [judge(text, yes, no).answer for text in ("¿sí por favor?", "sí por favor, mañana", "")] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "yes please confirm with me",
+        "sure, and one for my friend",
+        "yes, book it again",
+        "yes it would have been great",
+        "that is correct for now",
+        "my friend said yes to it",
+        "yes I will confirm",
+        "yes I need that to be right",
+        "fine thanks, how are you",
+    ],
+)
+def test_harmless_words_that_add_up_to_something_else_are_not_a_yes(text):
+    assert judge(text).answer != "yes"
+
+
+@pytest.mark.parametrize("text", ["yes it is correct all", "yes you go ahead", "yes I am agree", "perfect, so glad"])
+def test_an_outright_yes_survives_loose_grammar(text):
+    assert judge(text).answer == "yes"

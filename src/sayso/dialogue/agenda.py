@@ -9,7 +9,7 @@ from sayso.dialogue.pursuit import links_of
 from sayso.dialogue.state import HANDED_ON, INHERITED, Finding, Request, Wish
 from sayso.dialogue.turn import Turn, signal
 from sayso.operations.result import Result
-from sayso.schema.models import Outcome, Procedure
+from sayso.schema.models import NUMERIC, Outcome, Procedure
 from sayso.schema.steps import Run
 
 LONGEST_AGENDA, MOST_FACTS, MOST_SHOWN = 200, 50, 10
@@ -80,7 +80,7 @@ def share(turn: Turn, requests: list[Request]) -> None:
     for request, other in permutations(requests, 2):
         for blank in turn.form(request).blanks if request.outcome == other.outcome else ():
             wish = other.wishes.get(blank.key)
-            if blank.is_personal and blank.key in other.values:
+            if blank.field.type not in NUMERIC and blank.key in other.values:
                 request.values.setdefault(blank.key, other.values[blank.key])
             elif wish and wish.turn != INHERITED and blank.key not in request.wishes:
                 comes_first = requests.index(request) < requests.index(other)
@@ -143,7 +143,9 @@ def inherit(turn: Turn, request: Request, facts: Mapping[str, list[Entity]], sou
         schema.outcome[source.outcome], Procedure
     )
     for key, value in source.values.items():
-        if (blank := form.blank(key)) and (was_read or blank.is_personal):
+        if (blank := form.blank(key)) and (
+            was_read or blank.is_personal or (source.outcome == request.outcome and blank.field.type not in NUMERIC)
+        ):
             request.values.setdefault(key, value)
 
 

@@ -142,7 +142,13 @@ def _same(turn: Turn, request: Request, key: str | None) -> None:
     state = turn.state
     for blank in turn.form(request).blanks:
         held = request.wishes.get(blank.key) or Wish()
-        if key not in (None, blank.key) or blank.role != "needed" or blank.key in request.values or held.names_one:
+        if (
+            key not in (None, blank.key)
+            or blank.role != "needed"
+            or blank.key in request.values
+            or held.names_one
+            or held.anyone
+        ):
             continue
         earlier = state.last.wishes.get(blank.key) if state.last else None
         if key and earlier and earlier.when:

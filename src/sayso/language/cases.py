@@ -50,6 +50,9 @@ class Hearing:
         places = [at for at in part if message.is_free(at, at) and message.tokens[at].is_content]
         self.said = [message.tokens[at] for at in places]
         self._stems = {stem(message.word(at)) for at in part}
+        self._saying = context.profiles.sayings.get(
+            tuple(token.plain for token in message.tokens[part.start : part.stop])
+        )
         self._force = [_force(message, at) for at in places]
         self._profiles = context.profiles
         self.beliefs = self._profiles.learner.beliefs(message, part) if self._profiles.learner else {}
@@ -90,6 +93,8 @@ class Hearing:
         coverage = explained / max(len(telling) + len(self.spans), 1)
         case = Case(outcome, form, weights, self.beliefs.get(outcome.id, 0), fit, named, coverage)
         learnt = 0.3 * (log(case.belief + 1e-9) + fit) + 0.1 * score
+        if self._saying == outcome.id:
+            case.belief, learnt, score = max(case.belief, 0.9 * bool(self.beliefs)), learnt + 1, score + 1
         case.score = learnt + 0.2 * self._prior(case) if self.beliefs else score + 0.6 * fit + self._prior(case)
         return case
 
@@ -154,6 +159,9 @@ def is_convincing(case: Case, few_outcomes: bool) -> bool:
     if case.belief:
         return case.belief >= (BELIEVED if case.coverage >= 0.2 else 2 * BELIEVED)
     strong = sum(weight >= STRONG for weight in case.weights) + case.named
+    # A thing that the business offers, and a time for it, are a request whatever else is said.
+    if case.named and case.fit >= 0.85 and case.form.plan.reads:
+        return True
     if strong >= 2:
         return case.coverage >= 0.25 and case.evidence >= 1.1
     if not case.outcome.write_operation:

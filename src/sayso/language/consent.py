@@ -11,6 +11,7 @@ from typing import Literal
 
 from rapidfuzz.distance import OSA
 
+from sayso.language.english import is_english
 from sayso.language.numbers import find_numbers
 from sayso.language.when import Calendar, find_whens
 from sayso.matching.words import words
@@ -19,6 +20,7 @@ LONGEST = 400  # characters; nobody says a plain yes at greater length
 _WORDS = tomllib.loads((files("sayso.language") / "words/consent.toml").read_text(encoding="utf-8"))
 _SPELLINGS = {spelling: usual for usual, spellings in _WORDS["spellings"].items() for spelling in spellings.split()}
 _MISTYPED: list[str] = _WORDS["often_mistyped"].split()
+_HARMLESS = frozenset(_WORDS["harmless"].split())
 _SIGNS = str.maketrans(
     dict.fromkeys(_WORDS["signs"]["harmless"] + "\ufe0f🏻🏼🏽🏾🏿", " ")
     | dict.fromkeys(_WORDS["signs"]["yes"], " yes, ")
@@ -59,7 +61,7 @@ def judge(
     doing = "book" if doing == "reserve" else doing
     reply = _Reply(text, doing if doing and doing in _WORDS["doing"] else "other")
     whole = len(reply.words)
-    agreed = reply.explained("assent", beside="courtesy", after="echo")
+    agreed = reply.explained("assent", beside="courtesy", after="echo") | reply.loosely_agreed()
     if (whole in agreed and not _HALF_HEARTED.fullmatch(text)) or reply.words == ["y "]:
         return Consent(None if _rule("idiom").search("".join(reply.words)) else "yes")
     if whole in reply.explained("refusal", beside="regret"):
@@ -73,7 +75,7 @@ def judge(
 
 def _usual(word: str) -> str:
     word = _DRAWN_OUT.sub(r"\1", word.lower().replace("'", ""))
-    if len(word) > 5 and word not in _MISTYPED:
+    if len(word) > 4 and word not in _MISTYPED and word not in _HARMLESS and not is_english(word):
         word = next((known for known in _MISTYPED if known[0] == word[0] and OSA.distance(word, known) == 1), word)
     return f"{_SPELLINGS.get(word, word)} "
 
@@ -132,6 +134,19 @@ class _Reply:
                 if end in self.pauses:
                     break
         return {place for place, found in reached.items() if found}
+
+    def loosely_agreed(self) -> set[int]:
+        """How many leading words, up to a pause, hold an outright yes and otherwise only harmless words."""
+        places, start, outright = set(), 0, False
+        for end in sorted(self.pauses):
+            clause = "".join(self.words[start:end])
+            foreign = set(_rule("its_words", self.doing).sub("", clause).split()) - _HARMLESS
+            if foreign or _rule("unsettled").search(_rule("wanted").sub("right ", clause)):
+                break
+            outright = outright or bool(_rule("outright").search(clause))
+            places |= {end} if outright else set()
+            start = end
+        return places
 
     def may_turn_to_a_question(self, place: int) -> bool:
         """Is the yes complete here? It is not in "please confirm, what is the price?" or "exactly where is it?"."""

@@ -25,6 +25,7 @@ class Context:
     asking: str | None = None
     """The key of the blank that the open question is about."""
     options: int = 0
+    asks_for_a_day: bool = False
     filled: frozenset[str] = frozenset()
     confirming: bool = False
     """A summary is open."""

@@ -9,6 +9,7 @@ from sayso.language.context import Context
 from sayso.language.counting import suits_number
 from sayso.language.english import CLASSES, PHRASES
 from sayso.language.message import LIKELY, Message, Span
+from sayso.language.numbers import find_numbers
 from sayso.language.reading import Command, Confused, Give, RuleOut
 from sayso.language.surroundings import Surroundings
 from sayso.language.when import Mention
@@ -43,7 +44,27 @@ def fill(message: Message, part: range, blanks: list[Blank], context: Context, f
     for span in spans:
         if not any(claim.span is span for claim in taken):
             message.release(span)
-    return [_command(claim, claims, message, context) for claim in sorted(taken, key=lambda claim: claim.span.first)]
+    taken.sort(key=lambda claim: claim.span.first)
+    return [_added_up(claim, message) or _command(claim, claims, message, context) for claim in taken]
+
+
+def _added_up(claim: Claim, message: Message) -> Give | None:
+    """ "Two adults and three kids" are five people."""
+    counts = [(at, number) for at, number in _head_counts(message) if claim.blank.counts("people")]
+    joined = len(counts) > 1 and len({message.word(at + 1) for at, _ in counts}) == len(counts)
+    if (
+        claim.span.kind != "number"
+        or not joined
+        or any(message.tokens[at].span not in (None, claim.span) for at, _ in counts)
+    ):
+        return None
+    return Give(claim.blank.key, str(sum(number for _, number in counts)))
+
+
+def _head_counts(message: Message) -> Iterator[tuple[int, int]]:
+    for at in message.whole:
+        if message.word(at + 1) in CLASSES["kinds_of_people"] and (numbers := find_numbers(message.word(at))):
+            yield at, int(numbers[0].value)
 
 
 def _is_replaced(message: Message, span: Span) -> bool:

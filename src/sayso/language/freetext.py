@@ -11,14 +11,15 @@ from sayso.language.people import claim_introduction
 from sayso.language.proper import claim_addresses, claim_proper_nouns
 
 LABEL_REACH = 5  # words between a label and its "is"
+_MEASURE = re.compile(r"\d+(am?|pm?|st|nd|rd|th|h\d*|hrs?|mins?|k|x|ish|ppl|pax|kg|ml)|x\d+")
 _QUOTED = re.compile(r"(?<!\w)[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)")
 
 
 def claim_announced(message: Message, context: Context) -> None:
     """Text that is introduced as such. It is claimed first, since it may hold names, dates and numbers of its own."""
     kinds, asked = context.lexicon.text_kinds, context.asked.text if context.asked else None
-    if asked == "code":
-        _claim_code(message)
+    if "code" in kinds:
+        _claim_codes(message, asked == "code")
     if kinds & {"prose", "title"}:
         for match in _QUOTED.finditer(message.text):
             if span := message.claim_characters("text", *match.span(match.lastindex or 0)):
@@ -36,13 +37,13 @@ def claim_unannounced(message: Message, part: range, blanks: list[Blank], contex
     kinds = {blank.text for blank in blanks}
     for blank in blanks:
         _claim_labelled(message, part, blank, blanks)
-    for cue in message.find(PHRASES["title"], part) if "title" in kinds else ():
+    for cue in list(message.find(PHRASES["title"], part)) if "title" in kinds else ():
+        if not message.is_free(cue.start, cue.stop - 1):
+            continue
+        message.claim("talk", cue.start, cue.stop - 1)
         _claim_phrase(message, cue.stop + (message.word(cue.stop) == "as"), {"title": SURE, "place": POSSIBLE})
     if "prose" in kinds and part.stop == len(message.tokens) and not _is_found(message, "prose"):
         _claim_prose(message, part)
-    for at in part if "code" in kinds else ():
-        if message.is_free(at, at) and message.tokens[at].is_code:
-            message.take("text", at - (message.gap(at) == "-"), at, {"code": LIKELY})
     asked = None if fresh else context.asked
     if asked and asked.text == "title" and not _is_found(message, "title") and not _is_found(message, asked.key):
         _claim_title(message, asked)
@@ -59,24 +60,32 @@ def claim_answer(message: Message, blank: Blank) -> Span | None:
     return None
 
 
-def _claim_code(message: Message) -> None:
-    """An answer's word with a digit in it, and the capitals or figures beside that: "AB12 CDE", "ABC-1234"."""
+def _claim_code(message: Message, at: int, strength: float) -> None:
+    """A word with a digit in it, and the capitals or codes beside that: "AB12 CDE", "ABC-1234"."""
 
-    def belongs(at: int) -> bool:
-        token = message.tokens[at] if message.is_free(at, at) else None
-        return bool(
-            token
-            and (not token.word.isalpha() or message.quote(at, at).isupper() or token.is_rare)
-            and token.word != "i"
+    def belongs(place: int) -> bool:
+        if not message.is_free(place, place) or message.word(place) == "i":
+            return False
+        token = message.tokens[place]
+        loosely = strength == SURE and (token.is_rare or token.word.isdigit())
+        return (
+            loosely or (token.is_code and not _MEASURE.fullmatch(token.word)) or message.quote(place, place).isupper()
         )
 
-    first = last = next((at for at in message.whole if belongs(at) and not message.word(at).isalpha()), -1)
-    while first >= 0 and not message.tokens[first].pause and belongs(first - 1):
+    first = last = at
+    while not message.tokens[first].pause and belongs(first - 1):
         first -= 1
-    while last >= 0 and message.joins(last + 1) and belongs(last + 1):
+    while message.joins(last + 1) and belongs(last + 1):
         last += 1
-    if first >= 0:
-        message.claim("text", first, last, {"code": SURE})
+    message.claim("text", first, last, {"code": strength})
+
+
+def _claim_codes(message: Message, asked: bool) -> None:
+    for at, token in enumerate(message.tokens):
+        hyphenated = token.word.isdigit() and message.gap(at) == "-" and message.quote(at - 1, at - 1).isupper()
+        unmistakable = (token.is_code and not _MEASURE.fullmatch(token.word)) or hyphenated
+        if not token.span and (unmistakable or (asked and token.word.isdigit())):
+            _claim_code(message, at, SURE if asked else LIKELY)
 
 
 def _is_found(message: Message, fit: str) -> bool:
@@ -99,7 +108,10 @@ def _claim_prose(message: Message, part: range) -> None:
         cue = message.phrase_at(at, PHRASES["prose"]) if message.is_free(at, at) else 0
         named = message.tokens[at - 1].span and message.tokens[at - 1].span is not message.tokens[at].span
         told = named or message.word(at - 1) in CLASSES["third_person"] | {"know"}
-        if message.gap(at).startswith((": ", " - ")) or (cue and (told or message.word(at) != "that")):
+        approximates = message.word(at) == "about" and message.spans_in(range(at + 1, at + 2))
+        if message.gap(at).startswith((": ", " - ")) or (
+            cue and not approximates and (told or message.word(at) != "that")
+        ):
             first = at + cue
         elif passes_on and told and message.word(at) != "know" and len(rest) > 2:
             first = at + (message.word(at) == "to")

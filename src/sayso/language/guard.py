@@ -52,4 +52,5 @@ def _wants_person(message: Message) -> bool:
 
 
 def _negated(message: Message, part: range) -> bool:
-    return any(message.word(at) in NEGATION - {"no", "cant"} for at in part)
+    clause = range(max((at for at in part if message.tokens[at].pause), default=part.start), part.stop)
+    return bool(message.said(clause) & NEGATION - {"no", "cant"})

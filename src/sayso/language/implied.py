@@ -31,12 +31,21 @@ def _flag(message: Message, part: range, blank: Blank) -> Command | None:
         token = message.tokens[at]
         root = token.word.removeprefix("un").removeprefix("non")
         opposite = root != token.word and stem(root) in blank.distinct
-        if not token.span and (opposite or token.weight_in(blank.distinct) >= 0.7):
+        if not token.span and (opposite or token.weight_in(blank.distinct) >= 0.7) and _is_enough(message, part, blank):
             message.claim("talk", at, at)
             if message.has(PHRASES["any"], part) and message.said(part) & CLASSES["indifference"]:
                 return Anyone(blank.key)
             return Give(blank.key, "no" if opposite != _is_denied(message, at) else "yes")
     return Give(blank.key, "no") if blank.counts("shared") and message.has(PHRASES["private"], part) else None
+
+
+def _is_enough(message: Message, part: range, blank: Blank) -> bool:
+    """One word of a long label ("theory test passed") is no mention of it."""
+    own = [sense for sense, weight in blank.distinct.items() if sense[0] != "#" and weight >= 0.9]
+    said = sum(
+        token.weight_in(blank.distinct) >= 0.7 for token in message.tokens[part.start : part.stop] if not token.span
+    )
+    return said * 2 >= len(own) or blank.key in message.said(part)
 
 
 def _is_denied(message: Message, at: int) -> bool:

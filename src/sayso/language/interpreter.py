@@ -5,7 +5,7 @@ from sayso.language.answers import answer_to_question
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
 from sayso.language.controls import bare_control, claim_controls
-from sayso.language.english import CLASSES
+from sayso.language.english import CLASSES, PHRASES
 from sayso.language.filling import fill
 from sayso.language.implied import implied
 from sayso.language.message import SURE, Message
@@ -62,6 +62,9 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
     fresh = follows or request.another or request.outcome != context.outcome
     form = context.form(request.outcome)
     part, blanks = request.part, form.blanks
+    if not fresh and _explains_an_answer(message, context):
+        for span in message.spans_of("when"):
+            message.release(span)
     _claim_codes(message, part, blanks, context)
     if texts := [blank for blank in blanks if blank.text and blank.role != "trait"]:
         freetext.claim_unannounced(message, part, texts, context, fresh)
@@ -74,6 +77,17 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
     if asked and not commands:
         commands += indifference(message, part, asked)
     return [Start(request.outcome, request.another), *commands] if request.starts else commands
+
+
+def _explains_an_answer(message: Message, context: Context) -> bool:
+    """ "No, that's next month" answers a yes-or-no question, and does not move the time already chosen."""
+    answers = (
+        context.asked
+        and context.asked.field.type == "boolean"
+        and message.word(0) in CLASSES["assent"] | CLASSES["dissent"]
+    )
+    timed = any(blank.timed and blank.key in context.filled for blank in context.form(str(context.outcome)).blanks)
+    return bool(answers) and timed and not message.has(PHRASES["amends"]) and not message.has(PHRASES["different"])
 
 
 def _claim_codes(message: Message, part: range, blanks: list[Blank], context: Context) -> None:

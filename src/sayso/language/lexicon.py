@@ -23,7 +23,7 @@ from sayso.matching.names import NameIndex, other_forms
 from sayso.matching.words import TITLES, stem, words
 from sayso.operations.actor import Actor
 from sayso.operations.plan import Plan, make_plan
-from sayso.schema.models import TEMPORAL, Field, Schema
+from sayso.schema.models import TEMPORAL, Dimension, Field, Outcome, Schema
 
 SHORTEST_MENDED = 5
 SAMPLE = 12
@@ -105,11 +105,11 @@ class Lexicon:
     @cached_property
     def _day_first(self) -> bool:
         pattern = self.locale.date_formats["short"].pattern
-        return pattern.index("d") < pattern.index("M")
+        return bool(pattern.index("d") < pattern.index("M"))
 
     @cached_property
     def fields(self) -> list[Field]:
-        holders = (*self.schema.outcome.values(), *self.schema.dimensions)
+        holders: list[Outcome | Dimension] = [*self.schema.outcome.values(), *self.schema.dimensions]
         return [field for holder in holders for field in holder.fields]
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from sayso.language.context import Context
 from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, PHRASES, VERBS, is_common
-from sayso.language.message import LIKELY, SURE, Message, Token
+from sayso.language.message import LIKELY, POSSIBLE, SURE, Message, Token
 from sayso.language.mood import opening
 from sayso.matching.names import other_forms
 from sayso.matching.words import TITLES, stem
@@ -32,7 +32,7 @@ def _claim_announced(message: Message, context: Context) -> bool:
         first = cue.stop + message.phrase_at(cue.stop, PHRASES["assigns"])
         last = _name_from(message, first, context, surely=len(cue) > 1 or message.word(cue.start) == "names")
         if last is not None:
-            message.claim("text", first, last, {"person": SURE})
+            message.claim("text", first, last, {"person": SURE, "title": POSSIBLE})
             message.claim("talk", cue.start, first - 1)
             return True
     return False

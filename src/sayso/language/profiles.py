@@ -8,7 +8,7 @@ from math import log
 from sayso.language.english import CALENDAR, EMPTY, OUTCOME_TYPES, Terms, terms
 from sayso.language.learning import Learner, learner
 from sayso.language.message import Message
-from sayso.matching.words import TITLES, spaced
+from sayso.matching.words import TITLES, spaced, words
 from sayso.schema.models import WHY, Outcome, Schema
 
 TYPICAL_EXAMPLES = 12
@@ -21,16 +21,20 @@ class Profiles:
     """By outcome."""
     labels: dict[str, set[str]]
     """The stems of each outcome's label."""
+    sayings: dict[tuple[str, ...], str]
+    """The outcome of each label and example, word for word."""
     rarity: Terms
     """A sense that few outcomes share says more about which is meant."""
     learner: Learner | None
 
 
 def make_profiles(outcomes: Sequence[Outcome], schema: Schema) -> Profiles:
-    words = {outcome.id: _words(outcome, schema) for outcome in outcomes}
-    examples = tuple((outcome.id, (outcome.title, *outcome.examples)) for outcome in outcomes if outcome.id != WHY)
+    by_words = {outcome.id: _words(outcome, schema) for outcome in outcomes}
     labels = {o.id: {sense for sense in terms((o.title, 1), ignoring=EMPTY) if sense[0] != "#"} for o in outcomes}
-    return Profiles(words, labels, _rarity(words), learner(examples))
+    examples = tuple((outcome.id, (outcome.title, *outcome.examples)) for outcome in outcomes if outcome.id != WHY)
+    sayings = {tuple(words(text)): id for id, said in examples for text in said}
+    sayings |= {tuple(words(outcome.title)): outcome.id for outcome in outcomes}
+    return Profiles(by_words, labels, sayings, _rarity(by_words), learner(examples))
 
 
 def _recurring(examples: Sequence[str]) -> Terms:

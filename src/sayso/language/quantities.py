@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from sayso.language.context import Context
-from sayso.language.english import PHRASES
+from sayso.language.english import CALENDAR, PHRASES
 from sayso.language.message import Message
 from sayso.language.numbers import find_numbers
 from sayso.language.when import find_whens
@@ -41,12 +41,20 @@ def claim_times(message: Message, context: Context) -> None:
     backward = bool((blank := context.asked) and blank.field.looks_back)
     for looking_back in (backward, not backward) if context.lexicon.looks_back else (False,):
         calendar = context.lexicon.calendar(context.now, looking_back)
-        for mention in find_whens(message.masked(), calendar, expecting(message, context)):
+        for mention in find_whens(_without_codes(message), calendar, expecting(message, context)):
             message.claim_characters("when", mention.start, mention.end, mention)
 
 
 def claim_numbers(message: Message) -> None:
-    codes = [token for token in message.tokens if token.is_code and token.word[-1].isdigit()]
-    for number in find_numbers(message.masked()):
-        if not any(code.start <= number.start < code.end for code in codes):
-            message.claim_characters("number", number.start, number.end, number)
+    for number in find_numbers(_without_codes(message)):
+        message.claim_characters("number", number.start, number.end, number)
+
+
+def _without_codes(message: Message) -> str:
+    """The figures in "T12" or "LS2" are neither a number nor an hour. Those in "x2" and "Mar9" are."""
+    text = message.masked()
+    for token in message.tokens:
+        letters = token.word.rstrip("0123456789")
+        if token.is_code and token.word[0].isalpha() and letters not in CALENDAR | {"x", "at", "q"}:
+            text = text[: token.start] + "\0" * (token.end - token.start) + text[token.end :]
+    return text

@@ -7,7 +7,8 @@ from sayso.language.context import Context
 from sayso.language.english import CLASSES, PHRASES, senses
 from sayso.language.lexicon import Form
 from sayso.language.message import Message, Token
-from sayso.language.reading import Anyone, Command, Pick, Reopen, RuleOut, Same
+from sayso.language.numbers import find_numbers
+from sayso.language.reading import Anyone, Command, Give, Pick, Reopen, RuleOut, Same
 
 _KINDS = {"someone_else": "people", "somewhere_else": "places", "anyone": "people", "anywhere": "places"}
 
@@ -20,7 +21,7 @@ def claim_pick(message: Message, context: Context) -> Pick | None:
         )
         noun = bool(labelled or message.phrase_at(at + 1, PHRASES["option_noun"]))
         if position := _position(message, at, noun, context):
-            message.take("talk", at, at + noun)
+            message.take("talk", span.first if (span := message.tokens[at].span) else at, at + noun)
             return Pick(position)
     return None
 
@@ -33,9 +34,25 @@ def _position(message: Message, at: int, noun: bool, context: Context) -> int | 
         bare = alone and not (asked and (asked.is_numeric or asked.text)) and token.word != "one"
         counts = bare or (number.ordinal and (noun or alone)) or message.word(at - 1) in ("option", "number", "choice")
         return int(number.value) if counts and 0 < number.value <= context.options else None
+    if (
+        token.span
+        and token.span.kind == "when"
+        and token.span.last == at
+        and _is_a_place_in_the_list(message, at, context)
+    ):
+        return int(find_numbers(token.word)[0].value)
     if (token.span and token.span.last > at) or not (noun or (alone and not token.span)):
         return None
     return -1 if message.phrase_at(at, PHRASES["last_option"]) else message.phrase_at(at, PHRASES["first_option"])
+
+
+def _is_a_place_in_the_list(message: Message, at: int, context: Context) -> bool:
+    """ "The 2nd" is a day of the month, unless the options are not days."""
+    numbers, span = find_numbers(message.word(at)), message.tokens[at].span
+    bare = span is not None and span.last - span.first <= 1 and message.word(span.first) in ("the", message.word(at))
+    return bool(
+        bare and numbers and numbers[0].ordinal and numbers[0].value <= context.options and not context.asks_for_a_day
+    )
 
 
 def references(
@@ -51,6 +68,10 @@ def references(
     for found in message.find(PHRASES["same_again"], part):
         message.claim("talk", found.start, found.stop - 1)
         yield Same()
+    wanted_time = next((blank for blank in reversed(blanks) if blank.timed), None)
+    if wanted_time and (found_first := next(message.find(PHRASES["first_free"], part), None)):
+        message.claim("talk", found_first.start, found_first.stop - 1)
+        yield Give(wanted_time.key, "earliest")
     yield from _by_label(message, part, form, blanks, context)
     yield from _pronoun(message, part, things, context)
 
@@ -109,8 +130,13 @@ def _about(blank: Blank, before: str, form: Form, context: Context) -> Command |
 
 
 def _pronoun(message: Message, part: range, things: list[Blank], context: Context) -> Iterator[Command]:
-    said = {token.word for token in message.tokens[part.start : part.stop] if not token.span}
-    if said & CLASSES["third_person"] - {"them", "their"}:
-        scoped = [blank for blank in things if _is_scoped(blank, context)]
-        people = [blank for blank in things if context.kind_of(str(blank.field.target)) == "people"]
-        yield from (Same(blank.key) for blank in (scoped or ([] if said & CLASSES["relative"] else people))[:1])
+    """Any "her" may be someone on the books. Only "with her" or "she" is whoever gives the service."""
+    places = [
+        at for at in part if message.is_free(at, at) and message.word(at) in CLASSES["third_person"] - {"them", "their"}
+    ]
+    serves = any(message.word(at) in ("she", "he") or message.word(at - 1) in ("with", "see") for at in places)
+    people = [blank for blank in things if context.kind_of(str(blank.field.target)) == "people"]
+    meant = [blank for blank in people if _is_scoped(blank, context)] if places else []
+    if not meant and serves and not message.said(part) & CLASSES["relative"]:
+        meant = people
+    yield from (Same(blank.key) for blank in meant[:1])

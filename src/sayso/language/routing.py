@@ -77,12 +77,21 @@ def _is_another(message: Message, left: Route, rest: range, context: Context) ->
     following = next((cut for cut in _cuts(message, context) if cut > rest.start), rest.stop)
     hearing, form = Hearing(message, range(rest.start, following), context), context.form(str(left.outcome))
     right = _route(hearing, follows=True)
-    if right.outcome in (None, left.outcome) or not hearing.said:
+    if right.outcome in (None, left.outcome) or not (
+        hearing.said or (right.starts and not any(form.suits(span) for span in hearing.spans if span.kind == "name"))
+    ):
         return _is_more_of_the_same(message, left.part, rest, form, context)
     # A remark before a comma gives the background to a request, unless it is itself an order.
     joined = message.said(rest[:2]) & CLASSES["joiner"] or message.word(opening(message, left.part)) in VERBS
-    only_labels = all(any(token.weight_in(b.head) for b in form.blanks if b.role == "needed") for token in hearing.said)
-    both_plain = left.starts and right.starts and min(left.evidence, right.evidence) >= 0.95
+    only_labels = bool(hearing.said) and all(
+        any(token.weight_in(b.head) for b in form.blanks if b.role == "needed") for token in hearing.said
+    )
+    both_plain = (
+        left.starts
+        and right.starts
+        and min(left.evidence, right.evidence)
+        >= (0.6 if message.has(PHRASES["another"], rest) or message.word(rest.start) == "plus" else 0.95)
+    )
     return bool(joined) and both_plain and not only_labels and not _are_steps(form, context.form(str(right.outcome)))
 
 

@@ -66,7 +66,7 @@ def _listed(said: str, field: Field, lexicon: Lexicon, view: View) -> str | Unfi
         equal := [v for v in allowed if v.replace(".", "", 1).isdigit() and Decimal(v) == numbers[0].value]
     ):
         return equal[0]
-    match = lexicon.values(field.key, view).find(said)
+    match = lexicon.values(field.key, view).find(said, of_things=True)
     fitting = [value for value in allowed if value in match.whole] or [value for value in allowed if value in match.ids]
     fitting = fitting or [value for value in allowed if set(stressed(value)) <= set(stressed(said))]
     if len(fitting) > 1:

@@ -93,7 +93,7 @@ class NameIndex:
         """In a short list, whose names hold another form of the word ("rotated"), or its last part ("haircut")."""
         if len(self._bearers) > MOST_TO_SCAN or len(word) < SHORTEST_KINDRED:
             return NOBODY
-        forms = [other for other in self._bearers if len(other) >= SHORTEST_KINDRED and stem(other) == stem(word)]
+        forms = [other for other in self._bearers if stem(other) == stem(word)]
         return self._any_of(forms or (word[cut:] for cut in range(4, len(word) - 2)))
 
     def misspelt(self, word: str) -> Set[str]:

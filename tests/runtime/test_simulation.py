@@ -43,10 +43,10 @@ class Simulation:
         self.commits_left = None
         self.commit, studio.database.write = studio.database.write, self.fragile_commit
 
-    async def fragile_commit(self, work, *arguments):
+    async def fragile_commit(self, work, *arguments, **how):
         """Counts down to a crash, which comes just before a commit or just after it."""
         self.tick()
-        done = await self.commit(work, *arguments)
+        done = await self.commit(work, *arguments, **how)
         self.tick()
         return done
 
@@ -101,7 +101,7 @@ class Simulation:
         before, turns = chat.reply, self.turns(chat)
         is_new = all(said["message_id"] != message["id"] for said in turns)
         last = next((said["reply"] for said in reversed(turns) if said["message_id"] and said["reply"]), None)
-        if is_new and last and (shown := last["pending"]):
+        if is_new and last and (shown := last["pending"]) and shown["id"] not in self.stored():
             typed = message.get("text") in YESES and turns[-1]["reply"] == last
             if typed or message.get("choice") == f"yes:{shown['id']}":
                 self.agreed[shown["id"]] = shown, self.permitted

@@ -143,3 +143,9 @@ def test_a_message_that_the_engine_trips_over_still_ends_the_summary(studio, led
     assert "went wrong" in chat.say("wait, the other day")["text"]
     chat.send(choice=button)
     assert not ledger.sent
+
+
+def test_a_write_that_has_just_ended_is_not_taken_for_an_open_one(studio):
+    chat = at_summary(studio)
+    chat.say(f"Also: {BOOKING}")
+    assert statuses(chat.say("yes")) == ["succeeded"] and chat.reply["pending"]

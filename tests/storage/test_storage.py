@@ -1,3 +1,4 @@
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from importlib import import_module
@@ -94,3 +95,16 @@ def test_a_token_is_kept_hashed_and_dies_with_its_user(database):
         users.add_user(connection, "b", "ada")
         assert users.holder_of(connection, users.token_hash(token)) is None
         assert users.find_user(connection, "b", "ada").scopes == set()
+
+
+def test_a_brief_write_waits_its_turn_without_holding_up_the_loop(database):
+    async def race():
+        with database.transaction() as connection:
+            store_events(connection, "b", [Event.entity("A", "1", {})])
+            later = asyncio.create_task(database.write(store_events, "b", [Event.entity("A", "2", {})], brief=True))
+            await asyncio.sleep(0)
+            assert (await database.peek(changes, "b", 0))[0] == [] and not later.done()
+        await later
+        return await database.peek(changes, "b", 0)
+
+    assert asyncio.run(race())[1] == 2

@@ -1,6 +1,5 @@
 """The running engine: its businesses, their turns, and the work that falls due."""
 
-import gc
 import json
 import logging
 from collections.abc import Awaitable, Callable, Iterable
@@ -58,7 +57,8 @@ class Engine:
             if business.id in self.tenants:
                 raise SaysoError(f'Two folders are called "{business.id}", and a folder\'s name is its business id.')
             self.tenants[business.id] = Tenant(business, database, self.clock, provider)
-        self._load()
+        for tenant in self.tenants.values():
+            tenant.load()
 
     def tenant(self, id: str) -> Tenant:
         if id not in self.tenants:
@@ -105,17 +105,6 @@ class Engine:
         for id, business in await self.database.peek(writes.due, self.clock.now()):
             if business in self.tenants:
                 self.background.spawn(id, partial(finish_due, self.tenants[business], id))
-
-    def _load(self) -> None:
-        """A catalog has no cycles and lives long, so the collector would only walk it again and again."""
-        was_enabled = gc.isenabled()
-        gc.disable()
-        try:
-            for tenant in self.tenants.values():
-                tenant.load()
-        finally:
-            if was_enabled:
-                gc.enable()
 
     async def _take_turn(self, sit: Callable[[], Awaitable[Sitting | Reply]], message: Message) -> Reply:
         faulted = False

@@ -58,7 +58,7 @@ class Sitting:
         if not remembers:
             self.standing.seen, self.standing.labels = frozenset(), {}
         occasion = Occasion(tenant.business, scene, state)
-        self.exchange = Exchange(tenant, conversation, occasion, understanding, self._store_ending_early)
+        self.exchange = Exchange(tenant, conversation, occasion, understanding, self.store_ending)
         self.arrived_at, self.drawn_at = message.arrived_at or tenant.clock.now(), scene.now.timestamp()
         self.said_yes = False
         self.ending: tuple[Write, Write] | None = None
@@ -96,7 +96,7 @@ class Sitting:
             conversations.save(connection, self.tenant.id, self.conversation, self._version, values)
             store_release(connection, self.tenant, write, self.message.id)
 
-        await self.tenant.database.write(release)
+        await self.tenant.database.write(release, brief=True)
         self.standing.latest, self._version = write.id, self._version + 1
 
     async def commit(self, move: Move) -> Reply:
@@ -109,11 +109,14 @@ class Sitting:
         now, message = self.tenant.clock.now(), self.message
         state = exchange.occasion.state.model_dump_json(exclude_defaults=True)
         values = {"state": state, "standing": standing.stored(), "channel": self._channel, "updated_at": now}
+        asks = move.next_action not in ("none", "wait_for_human")
+        values["awaiting"] = to_json([move.next_action, move.intent, move.asking]).decode() if asks else None
         heard = {"id": message.id, "text": message.text, "choice": message.choice, "sent_at": message.sent_at}
         ms = round(1000 * (perf_counter() - self._began), 2)
         trace = {"message": heard, **exchange.trace(), "understood": move.understood, "ms": ms}
         turn = {"message_id": message.id, "at": now, "said": said, "reply": to_json(reply).decode()}
-        await self.tenant.database.write(self._store, values, turn | {"trace": to_json(trace).decode()}, reply)
+        turn["trace"] = to_json(trace).decode()
+        await self.tenant.database.write(self._store, values, turn, reply, brief=True)
         self.ending, self.queue.replied_at = None, self.tenant.clock.now()
         return reply
 
@@ -122,10 +125,10 @@ class Sitting:
         if self.ending:
             await self.tenant.database.write(keep_answer, self.tenant, *self.ending)
 
-    async def _store_ending_early(self) -> None:
-        """Reads can outlast the claim on a write, so its answer does not wait for them."""
+    async def store_ending(self) -> None:
+        """Ahead of the reply, when the turn goes on to reads, which can outlast its claim, or to another summary."""
         if self.ending:
-            await self.tenant.database.write(self._store_ending_alone)
+            await self.tenant.database.write(self._store_ending_alone, brief=True)
             self.ending, self._version = None, self._version + 1
 
     def _store_ending_alone(self, connection: Connection) -> None:

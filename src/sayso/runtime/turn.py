@@ -171,6 +171,8 @@ class Turn:
 
     async def _without_twins(self, move: Move) -> Move:
         """While the same write is open, no other is frozen. One that succeeded is only mentioned."""
+        if move.proposal:
+            await self.sitting.store_ending()
         while move.proposal and (twin := await twin_of(self.tenant, self.scene.actor, move.proposal)):
             if twin.phase not in life.OPEN:
                 move.acts[-1:-1] = [Say("done_before")] if twin.phase == "succeeded" else []

@@ -40,7 +40,7 @@ class Understanding:
         return reading
 
     async def prefer(self, choice: Prefer, occasion: Occasion) -> int:
-        """The model ranks the reads once, since a turn has one call. It sees no results, so it need not be asked again."""
+        """The model ranks the reads once, since a turn has one call and results would not change its view."""
         context = context_of(occasion.state, occasion.scene)
         if self._reader and not occasion.model_calls and _is_allowed(context, occasion):
             timeout_s = occasion.business.settings.model.timeout_s

@@ -12,6 +12,7 @@ from sayso.channels.web import routes as web_chat
 from sayso.console import app as console
 from sayso.runtime.engine import Engine
 from sayso.server.problems import DESCRIBED, handle_errors
+from sayso.server.shortcut import Shortcut
 
 ROUTERS = [
     api_conversations.router,
@@ -58,6 +59,7 @@ def create_app(engine: Engine, api_key: str) -> FastAPI:
     )
     app.state.engine, app.state.api_key = engine, api_key
     handle_errors(app)
+    app.add_middleware(Shortcut)
     for router in ROUTERS:
         app.include_router(router)
 

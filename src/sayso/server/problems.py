@@ -16,6 +16,7 @@ from sayso.errors import Refused
 
 MEDIA_TYPE = "application/problem+json"
 LONGEST_DETAIL = 1000
+EXPECTED = (Refused, HTTPException, RequestValidationError, ClientDisconnect, OperationalError, InterfaceError)
 _KEYS = {"type": "string", "title": "string", "status": "integer", "detail": "string"}
 _SCHEMA = {"type": "object", "properties": {key: {"type": kind} for key, kind in _KEYS.items()}, "required": [*_KEYS]}
 DESCRIBED: dict[int | str, dict[str, Any]] = {
@@ -31,8 +32,7 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
 
 
 def handle_errors(app: FastAPI) -> None:
-    known = (Refused, HTTPException, RequestValidationError, ClientDisconnect, OperationalError, InterfaceError)
-    for kind in (*known, Exception):
+    for kind in (*EXPECTED, Exception):
         app.add_exception_handler(kind, explain_error)
 
 

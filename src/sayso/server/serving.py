@@ -23,6 +23,7 @@ GRACE_S = 30
 
 def build_app(folders: Sequence[str], data: Path) -> FastAPI:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    gc.disable()  # what is loaded now is here to stay, so the collector would only walk it again and again
     environment = Environment()
     businesses = [load_business(folder) for folder in folders]
     redis_url = environment.redis_url.get_secret_value() if environment.redis_url else None
@@ -30,7 +31,8 @@ def build_app(folders: Sequence[str], data: Path) -> FastAPI:
         businesses, environment.open_database(data), redis_url=redis_url, understanding=environment.understanding()
     )
     app = create_app(engine, environment.operator_key(data))
-    gc.freeze()  # all that is loaded by now is here to stay, so the collector need not look at it again
+    gc.freeze()
+    gc.enable()
     return app
 
 

@@ -4,14 +4,16 @@ import asyncio
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
+from threading import get_ident
+from time import perf_counter
 from typing import Any, TypeVar, TypeVarTuple
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from sayso.errors import SaysoError
 from sayso.storage.migrate import is_current, upgrade
@@ -20,10 +22,11 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 THREADS = 8
 BUSY_TIMEOUT_S = 60
+QUICK_COMMIT_S, SMOOTHING = 0.002, 16
 
 
 class Database:
-    """Work is a plain function of a connection. From the event loop, each piece of work takes one thread hop."""
+    """Work is a plain function of a connection. From the event loop, it takes one thread hop at most."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -31,6 +34,8 @@ class Database:
         self._readers = ThreadPoolExecutor(THREADS, "sayso-read")
         # SQLite has one writer, and waiting in a queue is faster than waiting on its lock.
         self._writers = ThreadPoolExecutor(1 if self.is_sqlite else THREADS, "sayso-write")
+        self._kept: dict[int, Connection] = {}
+        self._slow_share = 0.0  # of the latest brief commits
 
     @classmethod
     def open(cls, data: Path, url: str | None = None) -> "Database":
@@ -52,6 +57,8 @@ class Database:
     def close(self) -> None:
         self._writers.shutdown()
         self._readers.shutdown()
+        while self._kept:
+            self._kept.popitem()[1].close()
         self.engine.dispose()
 
     @contextmanager
@@ -66,25 +73,62 @@ class Database:
         """A connection for a `with` block. Each statement sees what is committed when it starts."""
         return self.engine.connect()
 
-    async def write(self, work: Callable[[Connection, *Args], T], *args: *Args) -> T:
-        """Run `work` in one transaction. Once begun it runs to its end, even if the caller is cancelled."""
+    async def write(self, work: Callable[[Connection, *Args], T], *args: *Args, brief: bool = False) -> T:
+        """Run `work` in one transaction. Once begun it runs to its end, even if the caller is cancelled.
 
-        def run() -> T:
+        `brief` work changes a few rows by key. While the disk syncs quickly and nothing else is writing, SQLite
+        commits it sooner than a thread could be woken.
+        """
+
+        def commit(connection: Connection) -> T:
+            began = perf_counter()
+            try:
+                done = work(connection, *args)
+                connection.commit()
+            except BaseException:
+                connection.rollback()
+                raise
+            if brief:
+                self._slow_share += ((perf_counter() - began > QUICK_COMMIT_S) - self._slow_share) / SMOOTHING
+            return done
+
+        def in_thread() -> T:
             with self.transaction() as connection:
-                return work(connection, *args)
+                return commit(connection)
 
-        return await asyncio.get_running_loop().run_in_executor(self._writers, run)
+        if brief and self._slow_share < 0.5 and (near := self._near()) and _begins_at_once(near):
+            return commit(near)
+        return await asyncio.get_running_loop().run_in_executor(self._writers, in_thread)
 
     async def read(self, work: Callable[[Connection, *Args], T], *args: *Args) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._readers, lambda: self._read(work, *args))
 
     async def peek(self, work: Callable[[Connection, *Args], T], *args: *Args) -> T:
-        """Read a few rows by key. On SQLite that never waits, and takes less time than a thread hop would."""
-        return self._read(work, *args) if self.is_sqlite else await self.read(work, *args)
+        """Read a few rows by key. On SQLite that takes less time than a thread hop would."""
+        if near := self._near():
+            with suppress(OperationalError):  # busy, which a reader seldom finds it
+                return work(near, *args)
+        return await self.read(work, *args)
+
+    def _near(self) -> Connection | None:
+        """On SQLite, the event loop's own connection. It never waits for a lock."""
+        if self.is_sqlite and (thread := get_ident()) not in self._kept:
+            self._kept[thread] = self.engine.connect()
+            self._kept[thread].detach()
+            self._kept[thread].exec_driver_sql("PRAGMA busy_timeout=0").close()
+        return self._kept.get(get_ident())
 
     def _read(self, work: Callable[[Connection, *Args], T], *args: *Args) -> T:
         with self.reading() as connection:
             return work(connection, *args)
+
+
+def _begins_at_once(connection: Connection) -> bool:
+    try:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    except OperationalError:
+        return False
+    return True
 
 
 def lock(connection: Connection, name: str) -> None:

@@ -43,7 +43,7 @@ def add(request: Note, context):
     context.connection.execute(notes.insert(), {"words": request.name, "whose": context.actor.id})
     context.catalog.update("STAFF", "kim", name=request.name)
     context.diary.book(context.diary.free({})[0])
-    context.send("sms:+14155550100", HELLO)
+    context.send("+14155550100", HELLO)
     context.tell_staff("note", request.name)
     if request.name == "refuse":
         raise sayso.Failed("no", "Not today.")

@@ -34,13 +34,16 @@ class Lines:
         due = select(row.id).where(row.due_at <= now, row.business.in_(list(engine.tenants)), its_turn)
         self._due = due.order_by(row.due_at).limit(bindparam("most"))
 
-    async def start_due(self) -> None:
-        room = AT_ONCE - self._running
+    async def start_due(self) -> int:
+        """Returns how many rows it has started on."""
         due = await self._database.peek(self._due_ids, 1)
-        if due and room and not self.stopped:
-            for claim in await self._database.write(self._claim, room):
-                self._running += 1
-                self._background.spawn((self._table.name, claim.id, claim.attempts), partial(self._see_through, claim))
+        if not due or self.stopped or self._running == AT_ONCE:
+            return 0
+        claims = await self._database.write(self._claim, AT_ONCE - self._running)
+        self._running += len(claims)
+        for claim in claims:
+            self._background.spawn((self._table.name, claim.id, claim.attempts), partial(self._see_through, claim))
+        return len(claims)
 
     def _due_ids(self, connection: Connection, most: int) -> list[int]:
         return list(connection.scalars(self._due, {"now": time.time(), "most": most}))

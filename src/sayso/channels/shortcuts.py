@@ -53,10 +53,8 @@ def describe(tenant: Tenant, booking: Booking) -> str:
 
 
 def booked_for(tenant: Tenant, booking: Booking) -> str:
-    """The names of those of its entities that customers choose."""
     view = ANYONE.view(tenant.catalog, tenant.schema)
-    asked = dict.fromkeys(field.target for outcome in tenant.schema.outcomes for field in outcome.fields)
-    chosen = (view.get(kind, booking.choices[kind]) for kind in asked if kind and kind in booking.choices)
+    chosen = (view.get(*choice) for choice in _asked(tenant, booking).items())
     return ", ".join(entity.name for entity in chosen if entity and entity.name) or tenant.settings.name
 
 
@@ -85,7 +83,9 @@ def _outcome(tenant: Tenant, kind: str) -> Outcome | None:
 
 def _entity(tenant: Tenant, booking: Booking) -> Entity:
     """Not under the person's name, which may have come from a record that a guest cannot see."""
-    entity = replace(booking, name=booked_for(tenant, booking), subject=None).entity(BOOKING)
+    entity = replace(booking, name=booked_for(tenant, booking), choices=_asked(tenant, booking), subject=None).entity(
+        BOOKING
+    )
     if isinstance(rules := tenant.settings.provider, Rules) and rules.party_field in booking.parameters:
         entity = replace(entity, fields={**entity.fields, rules.party_field: booking.party})
     return ANYONE.view(tenant.catalog, tenant.schema).redact(entity) or entity
@@ -93,3 +93,9 @@ def _entity(tenant: Tenant, booking: Booking) -> Entity:
 
 def _option(id: str, label: str) -> ReplyOption:
     return {"id": id, "label": label, "value": None, "description": None}
+
+
+def _asked(tenant: Tenant, booking: Booking) -> dict[str, str]:
+    """Its entities, less those that the diary picks for itself."""
+    named = (field.target for outcome in tenant.schema.outcomes for field in outcome.fields)
+    return {kind: booking.choices[kind] for kind in named if kind and kind in booking.choices}

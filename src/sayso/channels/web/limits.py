@@ -1,9 +1,9 @@
 """How fast visitors may call. Each process counts for itself."""
 
-import time
 from collections import Counter
 from contextlib import suppress
 from ipaddress import IPv6Address, IPv6Network
+from time import monotonic
 
 # A minute's worth. Many people may share an address, and anyone can begin a new session.
 MESSAGES_OF_A_SESSION, MESSAGES_OF_AN_ADDRESS, CALLS_OF_AN_ADDRESS = 30, 120, 1200
@@ -21,7 +21,7 @@ class Limits:
         return within and self._allow("messages", _network(address), MESSAGES_OF_AN_ADDRESS)
 
     def _allow(self, what: str, whose: str, most: int) -> bool:
-        if (minute := int(time.monotonic() // 60)) != self._minute:
+        if (minute := int(monotonic() // 60)) != self._minute:
             self._minute, self._counts = minute, Counter()
         self._counts[what, whose] += 1
         return self._counts[what, whose] <= most

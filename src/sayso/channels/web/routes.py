@@ -1,6 +1,7 @@
 """The web chat: its page, a booking's own page, and what they call."""
 
 import re
+from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -25,6 +26,7 @@ from sayso.errors import Refused
 from sayso.operations.actor import Actor
 from sayso.runtime.messages import LONGEST_TEXT, Message
 from sayso.runtime.tenant import Tenant
+from sayso.storage.conversations import turns_after
 from sayso.wording.templates import defaults
 
 if TYPE_CHECKING:
@@ -36,6 +38,7 @@ POLICY = (
     "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 )
 PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"}
+LONG_AGO = 1.0
 _SESSION, _TOKEN = re.compile("[0-9a-f]{64}"), re.compile("[0-9a-f]{32}")
 _FILES, _SPOKEN = StaticFiles(directory=HERE / "static"), TypeAdapter(Spoken)
 After = Annotated[int, Query(ge=0, lt=2**31)]
@@ -83,7 +86,7 @@ async def read_chat(request: Request, business: str, after: After = 0) -> Respon
 @router.post("/chat/{business}/messages", openapi_extra=takes(_SPOKEN))
 @router.post("/chat/{business}/booking/{token}/messages", include_in_schema=False)
 async def say_in_chat(request: Request, business: str, after: After = 0) -> Response:
-    """One turn. The answer holds every turn past `after`."""
+    """One turn. `after` is the last turn that the visitor has seen, and the answer holds all past it."""
     tenant, visitor = _tenant(request, business), _visitor(request)
     if not _limits(request).allow_message(_address(request), visitor.id):
         raise Refused(429, say(tenant, "chat_too_fast"))
@@ -93,6 +96,9 @@ async def say_in_chat(request: Request, business: str, after: After = 0) -> Resp
             raise Refused(404, say(tenant, "link_unknown"))
         await tenant.database.write(admit, booking.id, visitor.id)
     message = await expand(tenant, visitor, Message(spoken.id, spoken.text, spoken.choice, channel="web"))
+    if await tenant.database.peek(turns_after, tenant.id, visitor.id, after, False):
+        # From another tab, or after a lost answer: as if it had come before whatever they have not seen.
+        message = replace(message, arrived_at=LONG_AGO)
     await engine_of(request).turn(business, visitor.id, visitor, message)
     return await _turns(tenant, visitor, after)
 

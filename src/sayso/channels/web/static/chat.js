@@ -7,7 +7,7 @@ const [scroller, log, choices, status, form, input] = ["scroller", "log", "choic
 const [WAITING_POLL_MS, IDLE_POLL_MS, SEND_TIMEOUT_MS] = [2000, 15000, 60000];
 const framed = window !== parent;
 
-const session = kept("session") || keep("session", randomId(32));
+const session = findSession();
 let latest = 0; // the id of the last turn on the page
 let waiting = false; // for a person
 let unsent = null; // the message on its way, with its bubble
@@ -23,8 +23,17 @@ function storage(use) {
   try {
     return use(page.lasting ? localStorage : sessionStorage);
   } catch {
-    return null; // the browser keeps nothing, so the chat lasts as long as the page
+    return null;
   }
+}
+
+// Where a frame may keep nothing, as in a private window, the site around it keeps the session for this tab.
+function findSession() {
+  const own = kept("session") || keep("session", randomId(32));
+  if (!framed || kept("session")) return own;
+  const lent = /^#([0-9a-f]{64})$/.exec(location.hash)?.[1] ?? own;
+  parent.postMessage({ saysoSession: lent }, "*"); // only the business's own sites can frame this page
+  return lent;
 }
 
 function kept(name) {
@@ -49,7 +58,7 @@ function bubble(from, speaker, text) {
 
 function card(kind, { title, rows = [], note }, ...more) {
   const pairs = rows.map(([label, value]) =>
-    make("div", {}, make("dt", {}, label), make("dd", { dir: "auto" }, value)),
+    make("div", {}, make("dt", {}, label), make("dd", { dir: "auto" }, value.replace(/(?<=\d) (?=[AP]M)/g, "\u00a0"))),
   );
   const list = pairs.length > 0 && make("dl", {}, ...pairs);
   return make("div", { className: `card ${kind}` }, make("h2", {}, title), list, note && make("p", {}, note), ...more);
@@ -95,6 +104,7 @@ function showNew(turns) {
   const top = fresh.map(show).at(-1);
   latest = fresh.at(-1).id;
   if (!unsent) status.replaceChildren(waiting ? words.waiting : "");
+  document.body.classList.remove("sending");
   scroller.scrollTop = scroller.scrollHeight;
   // With many options, the question must not scroll out of sight.
   if (top) scroller.scrollTop -= Math.max(0, scroller.getBoundingClientRect().top + 12 - top.getBoundingClientRect().top);
@@ -197,6 +207,7 @@ document.getElementById("forget")?.addEventListener("click", () => {
   if (!confirm(words.forget_question)) return;
   keep("session", "");
   keep("unsent", "");
+  history.replaceState(null, "", location.pathname);
   location.reload();
 });
 
@@ -204,6 +215,10 @@ if (framed) {
   const close = () => parent.postMessage("sayso:close", "*");
   Object.assign(document.getElementById("close"), { hidden: false, onclick: close });
   addEventListener("keydown", (event) => event.key === "Escape" && close());
+  // Not on a phone, whose keyboard would cover the options.
+  const ready = () => document.activeElement === document.body && matchMedia("(hover: hover)").matches && input?.focus();
+  addEventListener("focus", ready);
+  if (document.hasFocus()) ready();
 }
 document.addEventListener("visibilitychange", () => latest && poll());
 start();

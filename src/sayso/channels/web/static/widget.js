@@ -8,7 +8,7 @@
     return;
   }
   const address = new URL(`chat/${encodeURIComponent(business)}`, script.src);
-  const openKey = `sayso:${business}:open`;
+  const [openKey, sessionKey] = [`sayso:${business}:open`, `sayso:${business}:lent`];
 
   // A constructed sheet is allowed even where the site's own policy forbids inline styles.
   const sheet = new CSSStyleSheet();
@@ -48,7 +48,7 @@
   }
 
   function show(open) {
-    if (open && !frame.src) frame.src = address;
+    if (open && !frame.src) frame.src = `${address}#${storage((kept) => kept.getItem(sessionKey)) ?? ""}`;
     frame.hidden = !open;
     launcher.hidden = open;
     storage((kept) => kept.setItem(openKey, open ? "yes" : ""));
@@ -56,10 +56,13 @@
 
   launcher.addEventListener("click", () => {
     show(true);
-    frame.focus();
+    frame.onload = () => frame.contentWindow.focus(); // the first time, its page is still to come
+    frame.contentWindow.focus();
   });
   addEventListener("message", (event) => {
-    if (event.source !== frame.contentWindow || event.data !== "sayso:close") return;
+    if (event.source !== frame.contentWindow) return;
+    if (event.data.saysoSession) storage((kept) => kept.setItem(sessionKey, event.data.saysoSession));
+    if (event.data !== "sayso:close") return;
     show(false);
     launcher.focus();
   });

@@ -8,7 +8,7 @@ from sayso.catalog.entity import Entity
 from sayso.catalog.narrowing import Pools, narrow
 from sayso.dialogue.acts import Proposal, Row, Say
 from sayso.dialogue.portraits import Detail, portrait, shown
-from sayso.dialogue.pursuit import Pursuit
+from sayso.dialogue.pursuit import Pursuit, links_of
 from sayso.dialogue.scene import Scene
 from sayso.dialogue.state import Choice
 from sayso.dialogue.turn import MOST_OPTIONS, Offer, signal
@@ -35,8 +35,13 @@ def _rows(plan: Plan, parameters: dict[str, Any], chosen: Chosen, scene: Scene) 
         key for key, found in chosen.items() if key in parameters and found[0].name and "start" in found[0].fields
     ]
     background = [key for key in sorted(chosen, key=_place(plan)) if key not in parameters]
-    if existing and not any(found[0].is_free_time for found in chosen.values()):
-        background = [key for key in background if scene.schema.dimension[chosen[key][0].type].scopes]
+    # What stays as it is stands in the row of the thing that is changed.
+    staying = {ref for key in existing for ref in links_of(chosen[key][0], scene.schema).items()}
+    background = [
+        key
+        for key in background
+        if (chosen[key][0].type, chosen[key][0].id) not in staying or scene.schema.dimension[chosen[key][0].type].scopes
+    ]
     rows = []
     for key in dict.fromkeys([*existing, *background, *(key for key in plan.outcome.field if key in parameters)]):
         if key in chosen:
@@ -56,8 +61,9 @@ def _entity_row(plan: Plan, key: str, entities: tuple[Entity, ...], scene: Scene
     label = (
         field.title if field and (field.label or field.dimension) else scene.schema.dimension[entities[0].type].title
     )
-    if entities[0].is_free_time and not (field and field.label):
-        label = "new time" if plan.outcome.type == "change" else "when"
+    if entities[0].is_free_time:
+        label = field.label if field and field.label else "time"
+        label = f"new {label}" if plan.outcome.type == "change" and not label.startswith("new") else label
 
     def detail(entity: Entity) -> Detail:
         has_namesake = entity.name and len(scene.view.names(entity.type).find(entity.name).whole) > 1

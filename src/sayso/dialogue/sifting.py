@@ -6,7 +6,7 @@ from typing import Any
 
 from sayso.catalog.entity import Entity
 from sayso.catalog.index import values_of
-from sayso.dialogue.pursuit import Pursuit
+from sayso.dialogue.pursuit import Pursuit, links_of
 from sayso.dialogue.resolving import named, no_such_trait
 from sayso.matching.names import NameIndex
 from sayso.matching.words import stem, words
@@ -18,6 +18,7 @@ def sift(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:
     entities = [entity for entity in entities if entity.id not in wish.excluded]
     if earliest := pursuit.request.earliest:
         entities = [e for e in entities if not e.is_free_time or (e.start(earliest.tzinfo) or earliest) >= earliest]
+    entities = [entity for entity in entities if not _changes_nothing(pursuit, entity)]
     if (picked := [entity for entity in entities if entity.id in wish.ids]) or not entities:
         return picked
     if wish.words and entities[0].is_free_time:
@@ -32,6 +33,17 @@ def sift(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:
     entities = _by_links(pursuit, key, entities)
     unlisted = not wish.words and not pursuit.view.entities(pursuit.dimension(key).id)
     return _by_hints(pursuit, key, entities) if unlisted else entities
+
+
+def _changes_nothing(pursuit: Pursuit, time: Entity) -> bool:
+    """Whether a free time is just where the thing to be moved already stands."""
+    standing = pursuit.chosen.get(next(iter(pursuit.plan.fields))) if pursuit.plan.outcome.type == "change" else None
+    zone, schema = pursuit.scene.now.tzinfo, pursuit.view.schema
+    if not standing or not time.is_free_time or time.start(zone) != standing[0].start(zone):
+        return False
+    chosen = {found[0].type: found[0].id for found in pursuit.chosen.values()}
+    now = chosen | links_of(time, schema)
+    return all(now.get(dimension, id) == id for dimension, id in links_of(standing[0], schema).items())
 
 
 def _having(entities: Iterable[Entity], key: str, accepted: Iterable[Any]) -> list[Entity]:

@@ -50,7 +50,8 @@ def _inquiry(message: Message, clause: range, context: Context) -> Inquire | Non
     about_times = opener in ("when", "whens") or any(span.kind == "when" for span in spans)
     dimension = None if about_times else _kind_asked_for(message, clause, named, context)
     about_a_link = len(named) > 1 and opener in ("does", "is") and not about_times
-    if fields or heading or dimension or about_a_link:
+    about_someone = named and opener in ("what", "whats", "how") and not about_times and message.loose(clause)
+    if fields or heading or dimension or about_a_link or about_someone:
         return Inquire(message.quote(clause.start, clause.stop - 1), names, fields, dimension, heading)
     return None
 

@@ -86,6 +86,9 @@ def _phone(said: str, country: str | None) -> str | Unfit:
     # A number that is merely of a possible length is taken: ranges are assigned faster than libraries learn them.
     if phonenumbers.is_possible_number_with_reason(number) != phonenumbers.ValidationResult.IS_POSSIBLE:
         return Unfit("unfit_phone")
+    dialled_at_home = phonenumbers.ndd_prefix_for_region(country or "", True) == "0" and "+" not in said
+    if dialled_at_home and not said.lstrip("( ").startswith("0") and not phonenumbers.is_valid_number(number):
+        return Unfit("unfit_phone")
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 
 

@@ -22,7 +22,10 @@ DAY, MOVED = (
     {"key": "BOOKING", "type": "dimension", "required": False},
 )
 SCHEMA = {
-    "dimensions": [{"id": "LOCATION", "label": "branch", "fields": [NAME]}],
+    "dimensions": [
+        {"id": "LOCATION", "label": "branch", "fields": [NAME]},
+        {"id": "MEMBER", "scopes": ["members"], "fields": [NAME, PHONE]},
+    ],
     "outcomes": [
         outcome("SLOTS", "list", "See free times", "list_slots", "LOCATION", DAY, MOVED, produces=["SLOT"]),
         outcome("MINE", "list", "See my bookings", "list_bookings", produces=["BOOKING"]),

@@ -76,7 +76,7 @@ class Switchboard:
         self.harness.run(self.app(scope | {"query_string": query.encode(), "client": ("127.0.0.1", 1)}, receive, send))
         return sent[0]["status"], b"".join(message.get("body", b"") for message in sent[1:])
 
-    def staff(self, path, **body):
+    def staff(self, path, body):
         path = f"/v1/businesses/{self.business}/{path}"
         status, answer = self.call(path, json.dumps(body).encode(), authorization=f"Bearer {KEY}")
         assert status < 300, answer

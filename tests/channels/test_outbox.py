@@ -127,7 +127,7 @@ def test_staff_are_told_once_and_their_reply_reaches_the_customer(open_board):
     hook, text = sorted(board.work(), key=lambda message: "To" in message)
     assert hook["kind"] == "handoff" and text["To"] == "+14155550199" and b"Lena" not in hook["raw"] + text["raw"]
     assert hook["headers"]["X-Sayso-Signature-256"] == "sha256=" + hmac.digest(b"s", hook["raw"], "sha256").hex()
-    board.staff(f"inbox/{hook['id']}/reply", text="Hello, this is Sam.")
+    board.staff(f"inbox/{hook['id']}/reply", {"text": "Hello, this is Sam."})
     assert [(message["To"], message["Body"]) for message in board.work()] == [("+14155550102", "Hello, this is Sam.")]
 
 

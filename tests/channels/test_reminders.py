@@ -5,8 +5,11 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from sayso.business.channel_settings import Reminders
+from sayso.business.diary import open_diary
+from sayso.channels.api_access import OPERATOR
 from sayso.channels.reminders import send_time
 from sayso.channels.tables import contacts
+from sayso.diary.slots import Slot
 from tests.channels.switchboard import SITE, SMS, WHATSAPP, Texter, Visitor, WhatsAppUser, day, request, words
 
 
@@ -87,3 +90,15 @@ def test_on_whatsapp_it_is_a_template_whose_buttons_work_only_for_its_customer(o
     stranger = WhatsAppUser(board, "14155550177")
     assert "out of date" in words(stranger.send(stranger.message(**tap)))
     assert "Shall I cancel it?" in words(user.send(user.message(**tap)))
+
+
+def test_a_booking_on_a_record_is_reminded_at_its_number_with_no_way_to_change_it(board):
+    harness, tenant, start = board.harness, board.harness.tenant, datetime.combine(day(5), time(10), UTC)
+    record = {"op": "upsert", "type": "MEMBER", "id": "m1", "fields": {"name": "Lena Fox", "phone": "+14155550102"}}
+    board.staff("catalog/events", [record])
+    with harness.database.transaction() as connection:
+        diary = open_diary(connection, harness.business, tenant.catalog, tenant.schema, OPERATOR, tenant.now())
+        diary.book(Slot(start, {"LOCATION": "North"}, None), "Lena Fox", subject=("MEMBER", "m1"))
+    (reminder,) = at(board, 4, 10)
+    assert reminder["To"] == "+14155550102" and "Move it" not in reminder["Body"]
+    assert "Lena" not in Texter(board).say("See my bookings")

@@ -74,7 +74,7 @@ def test_a_flood_is_refused_even_from_new_sessions(board, monkeypatch):
 def test_a_staff_reply_reaches_the_visitor_without_the_users_name(board):
     visitor = Visitor(board)
     assert visitor.say("Can I talk to a person?")["waiting"]
-    board.staff(f"inbox/{board.harness.inbox()[0].id}/reply", text="Hello, how can I help?")
+    board.staff(f"inbox/{board.harness.inbox()[0].id}/reply", {"text": "Hello, how can I help?"})
     reply = visitor.turns()[-1]
     assert (reply["staff"], reply["text"]) == (True, "Hello, how can I help?") and "operator" not in json.dumps(reply)
 

@@ -10,9 +10,11 @@ from pydantic import AfterValidator, Field, SecretStr, model_validator
 from sayso.business.table import Table, Url
 from sayso.diary.hours import parse_hours
 
+E164 = re.compile(r"\+[1-9]\d{6,14}")
+
 
 def _number(text: str) -> str:
-    if not re.fullmatch(r"\+[1-9]\d{6,14}", number := re.sub(r"[\s().-]", "", text)):
+    if not E164.fullmatch(number := re.sub(r"[\s().-]", "", text)):
         raise ValueError("must be a phone number with its country code, like +14155550100")
     return number
 

@@ -47,7 +47,7 @@ def calls_for(tenant: Tenant, channel: str, recipient: str, body: Body, contact:
 def _templates(tenant: Tenant, settings: WhatsApp, body: Body) -> list[cards.Message]:
     language = settings.template_language or tenant.settings.locale.replace("-", "_")
     if (reminder := body.get("reminder")) and settings.reminder_template:
-        payloads = [option["id"] for option in body["options"]]
+        payloads = [option["id"] for option in body.get("options", ())]
         return [cards.template(settings.reminder_template, language, reminder["values"], payloads)]
     if settings.message_template:
         texts = pieces(body["text"], LONGEST_IN_TEMPLATE)

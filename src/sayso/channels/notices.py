@@ -39,7 +39,7 @@ def _queue(connection: Connection, tenant: Tenant, items: list[Item]) -> None:
             continue
         what = say(tenant, name if (name := f"notice_{kind}") in defaults() else "notice_other")
         text = say(tenant, "notice", what=what, id=id)
-        text += f" {settings.web.public_url}/console" if settings.web.public_url else ""
+        text += f" {settings.web.public_url}/console/inbox/item?id={id}" if settings.web.public_url else ""
         if settings.inbox.webhook:
             at = datetime.fromtimestamp(created_at, settings.zone).isoformat(timespec="seconds")
             body = {"text": text, "business": tenant.id, "id": id, "kind": kind, "at": at}

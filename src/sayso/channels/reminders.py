@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from sqlalchemy import Connection, Text, cast, select
 
-from sayso.business.channel_settings import Reminders
+from sayso.business.channel_settings import E164, Reminders
 from sayso.channels.announcing import first_to_announce, unannounced
 from sayso.channels.contacts import Line, get_contact
 from sayso.channels.port import Body
@@ -100,12 +100,13 @@ def _chosen_at(connection: Connection, booking: str) -> float:
 
 
 def _line(connection: Connection, tenant: Tenant, booking: Booking) -> Line | None:
-    """Where its customer wrote from, or else the phone number that came with it."""
+    """Where its customer wrote from, or else the phone number that came with it or is on its record."""
     settings, (channel, _, address) = tenant.settings, (booking.customer or "").partition(":")
     if channel not in OUTBOX_CHANNELS:
         keys = (field.key for outcome in tenant.schema.outcomes for field in outcome.fields if field.type == "phone")
-        number = next(filter(None, map(booking.parameters.get, keys)), None)
-        return Line(tenant.id, settings.phone_channel, str(number)) if number else None
+        numbers = map(str, [*map(booking.parameters.get, keys), *_numbers_on_record(tenant, booking)])
+        number = next((number for number in numbers if E164.fullmatch(number)), None)
+        return Line(tenant.id, settings.phone_channel, number) if number else None
     line = Line(tenant.id, channel, address)
     if channel == "whatsapp" and settings.sms and address.startswith("+"):
         templated = settings.whatsapp and (settings.whatsapp.reminder_template or settings.whatsapp.message_template)
@@ -114,17 +115,26 @@ def _line(connection: Connection, tenant: Tenant, booking: Booking) -> Line | No
     return line
 
 
+def _numbers_on_record(tenant: Tenant, booking: Booking) -> list[object]:
+    record = tenant.catalog.entities(booking.subject[0]).get(booking.subject[1]) if booking.subject else None
+    dimension = tenant.schema.dimension.get(record.type) if record else None
+    return [record.fields.get(f.key) for f in dimension.fields if f.type == "phone"] if record and dimension else []
+
+
 def _queue(connection: Connection, tenant: Tenant, booking: Booking, line: Line) -> None:
     """It names the business and the time, and nothing more: others may see a phone's screen."""
     settings, customer = tenant.settings, line.customer
     when = tenant.speaker.at(tenant.now()).label(Value("datetime", booking.start.isoformat()))
-    text, options = say(tenant, "reminder", when=when, reference=booking.reference), booking_options(tenant, booking)
-    if options and (site := settings.web.public_url):
-        text += "\n" + say(
-            tenant, "reminder_link", link=site + link_path(tenant.id, link_token(connection, booking.id))
-        )
-    admit(connection, booking.id, customer.id)
     about = {"booking": booking.id, "starts": int(booking.start.timestamp()), "customer": booking.customer}
-    body = {"text": text, "options": options, "reminder": about | {"values": [settings.name, when]}}
+    text = say(tenant, "reminder", when=when, reference=booking.reference)
+    body: dict[str, object] = {"text": text, "reminder": about | {"values": [settings.name, when]}}
+    # A booking on someone's record is changed only from a phone that it already belongs to.
+    theirs = not booking.subject or (booking.customer or "").partition(":")[2] == line.address
+    if theirs and (options := booking_options(tenant, booking)):
+        admit(connection, booking.id, customer.id)
+        body["options"] = options
+        if site := settings.web.public_url:
+            link = site + link_path(tenant.id, link_token(connection, booking.id))
+            body["text"] = f"{text}\n{say(tenant, 'reminder_link', link=link)}"
     concerns = [booking.subject] if booking.subject else []
     add_outbound(connection, *line, body, customer, conversation=customer.id, concerns=concerns)

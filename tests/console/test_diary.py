@@ -3,6 +3,8 @@ import re
 from sqlalchemy import func, select
 
 from sayso.catalog.events import Event
+from sayso.operations.actor import Actor
+from sayso.runtime.forms import submit
 from sayso.storage.tables import writes
 
 TUESDAY = "2031-03-04"
@@ -102,3 +104,13 @@ def test_every_page_that_shows_a_record_reaches_the_audit_log(clinic):
     bob.get("/business/entity", of="PATIENT", id="maria-lopez")
     bob.get("/business/catalog", of="PATIENT", q="carter")
     assert ann.get("/audit", who="bob", of="PATIENT", id="maria-lopez").text.count("Was shown:") == 5
+
+
+def test_a_booking_stays_in_sight_when_its_day_is_blocked_or_its_person_leaves(clinic):
+    ann, harness = clinic.staff("ann", "*"), clinic.harness
+    book(ann)
+    block = {"STAFF": "sara-ahmad", "date": TUESDAY}
+    harness.run(submit(harness.tenant, Actor("staff", "ann", frozenset("*")), "appointment.block", block, "form"))
+    assert "Dr. Sara Ahmad 1 booked Maria Lopez 9:00 AM · Outside hours" in ann.get("/diary", day=TUESDAY).text
+    harness.run(harness.tenant.apply([Event.entity("STAFF", "sara-ahmad", None, 9)]))
+    assert "Maria Lopez" in ann.get("/diary", day=TUESDAY, mode="sheet").text

@@ -5,8 +5,6 @@ import pytest
 from sayso.business.folder import load_business
 from sayso.catalog.events import Event
 from sayso.examples.demo import move_in
-from sayso.operations.actor import Actor
-from sayso.storage.outbox import add_outbound
 from sayso.storage.tables import outbox
 
 
@@ -56,11 +54,19 @@ def test_insights_count_where_people_gave_up_and_what_was_not_understood(salon):
     assert "zindle" not in salon.staff("bob", "reports:read").get("/insights").text
 
 
-def test_a_message_that_was_not_sent_is_shown_as_such(salon):
-    with salon.harness.database.transaction() as connection:
-        add_outbound(connection, "salon", "sms", "+14155550100", {"text": "See you soon"}, Actor("staff", "ann"))
+def test_a_reply_that_was_not_sent_and_data_that_was_refused_are_shown_as_such(salon):
+    ann, harness = salon.staff("ann", "inbox"), salon.harness
+    harness.chat(id="sms:+14155550100", channel="sms").say("Can I talk to a person?")
+    item = ann.submit(ann.get("/inbox/item", id=harness.inbox()[0].id), "Your reply", text="See you soon")
+    assert re.search(r"See you soon ann · [^·]+ Waiting to be sent", item.text)
+    with harness.database.transaction() as connection:
         connection.execute(outbox.update().values(status="no_channel"))
-    assert "See you soon Not sent" in salon.staff("ann", "inbox").get("/inbox/undelivered").text
+    assert "See you soon Not sent" in ann.get("/inbox/undelivered").text
+
+    push = b'{"message": {"data": "bm90IGpzb24=", "messageId": "1"}, "subscription": "s"}'
+    ann.fetch("POST", "/v1/businesses/salon/catalog/pubsub", push, {"authorization": "Bearer operator-key"})
+    refused = ann.get("/inbox/item", id=harness.inbox()[-1].id).text
+    assert "Catalog data refused" in refused and "None of it was applied" in refused
 
 
 def test_the_demo_adds_nothing_to_storage_that_is_in_use(clinic):

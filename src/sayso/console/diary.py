@@ -8,7 +8,7 @@ from fastapi import Response
 from sayso.console.desk import Desk, Signed
 from sayso.console.finding import find
 from sayso.console.rendering import redirect, url
-from sayso.console.rota import extent, lanes
+from sayso.console.rota import extent, lanes, leavers
 from sayso.console.routing import pages
 from sayso.diary.bookings import Booking
 from sayso.diary.export import as_csv, shown_to
@@ -32,6 +32,7 @@ async def show_days(desk: Signed) -> Response:
     dimension = next((each for each in by if each.id == desk.text("by")), next(iter(by), None))
     kind = dimension.id if dimension else None
     everyone: list[str | None] = [entity.id for entity in await find(desk, kind)] if kind else [None]
+    everyone += await desk.in_diary(lambda diary: leavers(diary, kind, days)) if kind else []
     who = who if who in everyone else ""
     page = desk.paged(1 if who else len(everyone), LANES[mode])
     people = [who] if who else everyone[page.start : page.end]
@@ -39,11 +40,14 @@ async def show_days(desk: Signed) -> Response:
     found = [lane for lane in found if lane.open or lane.visits or who or mode == "week"]
     if mode != "week" or len(people) == 1:  # a week of several people shows only counts
         seen(desk, (visit.booking for lane in found for visit in lane.visits))
+    when = {"mode": mode, "day": day, "days": days, "step": timedelta(len(days))}
+    whose = {"resources": by, "dimension": dimension, "who": who, "people": people, "page": page}
     return await desk.page(
         "diary",
-        **{"mode": mode, "day": day, "days": days, "earlier": day - timedelta(len(days))},
-        **{"later": day + timedelta(len(days)), "resources": by, "dimension": dimension, "who": who, "page": page},
-        **{"people": people, "lanes": found, "extent": extent(found)},
+        **when,
+        **whose,
+        lanes=found,
+        extent=extent(found),
         choices=everyone if kind and len(everyone) <= LONGEST_LIST else people if who else [],
         bookable=next((write for write in writes_with(desk, SLOT) if BOOKING not in write.field), None),
     )

@@ -9,10 +9,10 @@ from fastapi import Response
 from sqlalchemy import Connection, func, select
 
 from sayso.console.desk import Desk, Signed
+from sayso.console.rota import NOT_VISITS
 from sayso.console.routing import pages
 from sayso.console.sections import TRACES, keeps_diary
 from sayso.console.tables import NOT_UNDERSTOOD
-from sayso.diary.bookings import CANCELLED
 from sayso.diary.tables import bookings
 from sayso.diary.times import midnight
 from sayso.matching.words import spaced
@@ -45,7 +45,7 @@ def _bookings_by_day(connection: Connection, desk: Desk, since: datetime) -> dic
     until = since + timedelta(len(days))
     within = bookings.c.starts.between(int(since.timestamp()), int(until.timestamp()) - 1)
     kept = select(bookings.c.starts, func.count()).where(
-        bookings.c.business == desk.tenant.id, within, bookings.c.status.not_in([CANCELLED, "away"])
+        bookings.c.business == desk.tenant.id, within, bookings.c.status.not_in(NOT_VISITS)
     )
     for start, count in connection.execute(kept.group_by(bookings.c.starts)):
         days[datetime.fromtimestamp(start, desk.settings.zone).date()] += count

@@ -16,6 +16,8 @@ from sayso.diary.reader import DiaryReader
 from sayso.diary.spans import Span, common, merged
 from sayso.operations.refusals import Failed
 
+AWAY = "away"  # the stage of a booking that only blocks someone's day
+NOT_VISITS = (CANCELLED, AWAY)
 SHORTEST_DRAWN_MINUTES = 15
 USUAL_DAY = 9 * 60, 17 * 60
 
@@ -54,17 +56,24 @@ def lanes(
 ) -> list[Lane]:
     """For each entity, each day. With no dimension the one id is None, and stands for the whole business."""
     start, end = diary.day(days[0])[0], diary.day(days[-1])[1]
-    booked: dict[tuple[str | None, date], list[Booking]] = defaultdict(list)
+    found = []
     for id in ids:
-        for booking in diary.find(start, end, choices={dimension: id} if dimension and id else {}, statuses=None):
-            if booking.status != CANCELLED:
-                booked[id, booking.start.date()].append(shown_to(view, booking))
-    refs = {id: (dimension, id) if dimension and id else None for id in ids}
-    return [
-        Lane(id, day, _working(diary, view, refs[id], day), list(_side_by_side(booked[id, day], day)))
-        for id in ids
-        for day in days
-    ]
+        ref = (dimension, id) if dimension and id else None
+        held: dict[date, list[Booking]] = defaultdict(list)
+        for booking in diary.find(start, end, choices=dict([ref]) if ref else {}, statuses=None):
+            held[booking.start.date()].append(shown_to(view, booking))
+        for day in days:
+            off = any(booking.status == AWAY for booking in held[day]) or (ref and not view.get(*ref))
+            visits = _side_by_side([booking for booking in held[day] if booking.status not in NOT_VISITS], day)
+            found.append(Lane(id, day, [] if off else _working(diary, view, ref, day), list(visits)))
+    return found
+
+
+def leavers(diary: DiaryReader, dimension: str, days: Sequence[date]) -> list[str]:
+    """Those who are no longer in the catalog, and still have bookings on these days."""
+    booked = diary.find(diary.day(days[0])[0], diary.day(days[-1])[1])
+    ids = {booking.choices[dimension] for booking in booked if dimension in booking.choices}
+    return sorted(id for id in ids if not diary.offering.catalog.get(dimension, id))
 
 
 def extent(shown: Iterable[Lane]) -> Span:

@@ -1,6 +1,6 @@
 import os
 import secrets
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 from sqlalchemy import create_engine, make_url
@@ -22,7 +22,13 @@ def no_settings_from_outside():
 @pytest.fixture(params=["sqlite", "postgresql"] if POSTGRES else ["sqlite"])
 def database_url(request):
     """None for SQLite. With SAYSO_TEST_DATABASE_URL set, the test also runs in an empty PostgreSQL schema."""
-    if request.param == "sqlite":
+    with empty_schema(request.param == "postgresql") as url:
+        yield url
+
+
+@contextmanager
+def empty_schema(postgresql):
+    if not postgresql:
         yield None
         return
     schema, url = f"test_{secrets.token_hex(6)}", make_url(POSTGRES)

@@ -58,13 +58,13 @@ def _converse(chat: "Chat") -> None:
 
 
 def show(reply: "Reply") -> None:
-    typer.secho(_printable(reply["text"]), fg="cyan")
+    typer.secho(printable(reply["text"]), fg="cyan")
     for number, option in enumerate(reply["options"], start=1):
         description = f" ({option['description']})" if option["description"] else ""
-        typer.secho(_printable(f"  #{number} {option['label']}{description}"), dim=True)
+        typer.secho(printable(f"  #{number} {option['label']}{description}"), dim=True)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Names come from catalogs and providers, and must not steer the terminal."""
     return "".join(
         character for character in text if character == "\n" or not (character < " " or "\x7f" <= character <= "\x9f")

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from sayso.cli import chat, check, copying, demo, duplicates, onboarding, serve, testing, user
+from sayso.cli import chat, check, copying, data, demo, duplicates, onboarding, serve, testing, user
 from sayso.errors import SaysoError
 
 app = typer.Typer(
@@ -23,6 +23,8 @@ app.command()(onboarding.translate)
 app.command()(check.check)
 app.command()(testing.test)
 app.command()(duplicates.duplicates)
+for command in (data.backup, data.restore, data.prune, data.export, data.erase):
+    app.command()(command)
 app.add_typer(user.app, name="user")
 
 

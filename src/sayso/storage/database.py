@@ -20,6 +20,7 @@ from sayso.storage.migrate import is_current, upgrade
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
+SQLITE_FILE = "sayso.db"
 THREADS = 8
 BUSY_TIMEOUT_S = 60
 QUICK_COMMIT_S, SMOOTHING = 0.002, 16
@@ -68,6 +69,12 @@ class Database:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
             yield connection
             connection.commit()
+
+    def forget_deleted(self) -> None:
+        """SQLite's log keeps old copies of rows until it is emptied."""
+        if self.is_sqlite:
+            with self.reading() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def reading(self) -> Connection:
         """A connection for a `with` block. Each statement sees what is committed when it starts."""
@@ -150,7 +157,7 @@ def _sqlite(data: Path) -> Engine:
     except OSError as error:
         raise SaysoError(f"{data} cannot hold Sayso's data: {error.strerror}") from None
     engine = create_engine(
-        URL.create("sqlite", database=str(data / "sayso.db")),
+        URL.create("sqlite", database=str(data / SQLITE_FILE)),
         connect_args={"isolation_level": None, "timeout": BUSY_TIMEOUT_S},
         pool_size=THREADS + 2,
         max_overflow=-1,
@@ -161,6 +168,7 @@ def _sqlite(data: Path) -> Engine:
     @event.listens_for(engine, "connect")
     def make_durable(connection: sqlite3.Connection, _: Any) -> None:
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;")
+        connection.execute("PRAGMA secure_delete=ON")  # what is erased is overwritten in the file
 
     return engine
 

@@ -2,10 +2,13 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
 from hashlib import blake2b
+from typing import Any
 
-from sqlalchemy import Connection, Table, inspect, select
+from sqlalchemy import Connection, Table, create_mock_engine, inspect, select
+from sqlalchemy.exc import CompileError
 from sqlalchemy.schema import CreateColumn
 
 from sayso.errors import SaysoError
@@ -26,6 +29,8 @@ class Declared:
     """The column with the id of the customer whom a row is about."""
     about: dict[str, str]
     """The columns with the id of an entity that a row is about, and the dimension of each."""
+    creation: dict[str, list[str]] = field(default_factory=dict)
+    """The statements that make it on each kind of database, for a restore."""
 
 
 def stored_name(business: str, name: str) -> str:
@@ -54,9 +59,20 @@ def bring_up_to_date(connection: Connection, business: str, table: Table) -> Non
         connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {CreateColumn(column).compile(connection)}")
     for index in table.indexes:
         index.create(connection, checkfirst=True)
-    body = json.dumps(asdict(table.info["declared"]))
+    body = json.dumps(asdict(table.info["declared"]) | {"creation": _creation(table)})
     insert = upsert(connection, declarations).values(business=business, kind=TABLE, name=table.name, body=body)
     connection.execute(insert.on_conflict_do_update(index_elements=["business", "kind", "name"], set_={"body": body}))
+
+
+def _creation(table: Table) -> dict[str, list[str]]:
+    creation = {}
+    for url in ("sqlite://", "postgresql+psycopg://"):
+        made: list[Any] = []
+        recorder = create_mock_engine(url, lambda statement, *_, made=made, **__: made.append(statement))
+        table.create(recorder, checkfirst=False)
+        with suppress(CompileError):  # it uses a type that only the other database has
+            creation[recorder.dialect.name] = [str(statement.compile(dialect=recorder.dialect)) for statement in made]
+    return creation
 
 
 def claim_migration(connection: Connection, business: str, name: str) -> bool:

@@ -1,0 +1,1 @@
+"""Looking after what is stored: backup, retention, and the export and erasure of one person."""

@@ -33,17 +33,33 @@ def copy_example(name, into, more_settings=""):
 
 
 class Served:
-    def __init__(self, data, *businesses, database_url=None):
+    def __init__(self, data, *businesses, database_url=None, flags=(), settings=None, log=None, program=SAYSO):
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.url, self.key, self.data, self.businesses = f"http://127.0.0.1:{self.port}", KEY, data, businesses
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith("SAYSO_")}
         self.environment |= {"SAYSO_API_KEY": KEY} | ({"SAYSO_DATABASE_URL": database_url} if database_url else {})
+        self.environment |= settings or {}
+        self.flags, self.log, self.program = flags, log, program
         self.start()
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
     def start(self):
-        command = [*SAYSO, "serve", *map(str, self.businesses), "--port", str(self.port), "--data", str(self.data)]
-        self.process = subprocess.Popen(command, env=self.environment)
+        command = [
+            *self.program,
+            "serve",
+            *map(str, self.businesses),
+            "--port",
+            str(self.port),
+            "--data",
+            str(self.data),
+        ]
+        self.process = subprocess.Popen([*command, *self.flags], env=self.environment, stdout=self.log, stderr=self.log)
         try:
             eventually(self._is_ready, 90)
         except BaseException:

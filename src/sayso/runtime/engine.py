@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from time import perf_counter
 
 from sqlalchemy.exc import DBAPIError
 
@@ -49,8 +50,8 @@ class Engine:
         self.database, self.clock = database, clock or Clock()
         self.understanding = understanding or Understanding()
         self.background = Background()
-        self.after_turn: list[Callable[[], object]] = []
-        """Called after each turn, so that whoever drains the outbox need not wait for its next poll."""
+        self.after_turn: list[Callable[[str, str, Reply, float], object]] = []
+        """Each is told of a committed turn's business, channel, reply and seconds."""
         self.tenants: dict[str, Tenant] = {}
         self._locks, self._total = Locks(redis_url), -1
         for business in businesses:
@@ -87,10 +88,7 @@ class Engine:
             message, sent_at=message.sent_at or tenant.now(), arrived_at=message.arrived_at or self.clock.now()
         )
         async with self._locks.hold(business, conversation) as queue:
-            reply = await self._take_turn(partial(self._sit, tenant, conversation, actor, message, queue), message)
-        for listener in self.after_turn:
-            listener()
-        return reply
+            return await self._take_turn(partial(self._sit, tenant, conversation, actor, message, queue), message)
 
     async def follow_changes(self) -> None:
         """One cheap query, unless some business's catalog or schema has changed."""
@@ -145,8 +143,11 @@ class Engine:
         if unfinished and write and write.answer is None and self.clock.now() < unfinished.until:
             await self.clock.sleep(WAIT_S)
             return None
-        turn = Turn(sitting)
-        return await (turn.apologise(write) if faulted else turn.finish(write) if write else turn.run())
+        began, turn = perf_counter(), Turn(sitting)
+        reply = await (turn.apologise(write) if faulted else turn.finish(write) if write else turn.run())
+        for listener in self.after_turn:
+            listener(sitting.tenant.id, sitting.message.channel, reply, perf_counter() - began)
+        return reply
 
 
 def _check_name(conversation: str, actor: Actor, channel: str) -> None:

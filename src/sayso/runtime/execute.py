@@ -13,7 +13,7 @@ from sayso.operations.registry import Rejected
 from sayso.operations.request import Answer, Request
 from sayso.operations.result import Result, Status
 from sayso.providers.port import NoAnswer, TurnedAway
-from sayso.runtime.tenant import Tenant, lost_tie
+from sayso.runtime.tenant import Tenant, for_the_log, lost_tie
 
 log = logging.getLogger(__name__)
 
@@ -63,5 +63,7 @@ async def _execute(
     data = dict(answer.data)
     if events := data.pop("events", None):
         for tie in await tenant.apply([WireEvent.model_validate(event).event() for event in events]):
-            log.warning("%s: in an answer from %s, %s", tenant.id, request.endpoint, lost_tie(tie))
+            log.warning(
+                "%s: in an answer from %s, %s", tenant.id, request.endpoint, lost_tie(for_the_log(tie, tenant.schema))
+            )
     return Result(request.outcome, answer.status, data, answer.error_code, ms)

@@ -140,9 +140,15 @@ def take_in(business: Business, database: Database) -> None:
             stored.publish_schema(connection, business.id, business.schema)
         stored.note_digests(connection, business.id, *digests)
     for event in ties[:MOST_TIES_LOGGED]:
-        log.warning("%s: %s", business.catalog_file, lost_tie(event))
+        log.warning("%s: %s", business.catalog_file, lost_tie(for_the_log(event, business.schema)))
     if len(ties) > MOST_TIES_LOGGED:
         log.warning("%s: and %d more like these", business.catalog_file, len(ties) - MOST_TIES_LOGGED)
+
+
+def for_the_log(event: Event, schema: Schema) -> Event:
+    """The id of a person's record may say who they are. `sayso check` names it."""
+    scoped = {dimension.id for dimension in schema.dimensions if dimension.scopes}
+    return event._replace(members=tuple((kind, "…" if kind in scoped else id) for kind, id in event.members))
 
 
 def lost_tie(event: Event) -> str:

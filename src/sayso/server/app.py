@@ -11,6 +11,7 @@ from sayso.channels import api_catalog, api_conversations, api_inbox, bookings, 
 from sayso.channels.web import routes as web_chat
 from sayso.console import app as console
 from sayso.runtime.engine import Engine
+from sayso.server import monitoring
 from sayso.server.problems import DESCRIBED, handle_errors
 from sayso.server.shortcut import Shortcut
 
@@ -23,6 +24,7 @@ ROUTERS = [
     phones.router,
     web_chat.router,
     console.router,
+    monitoring.router,
 ]
 """A router's own `lifespan` runs while the engine does: start its due work there, with `engine.background.every`."""
 
@@ -60,12 +62,8 @@ def create_app(engine: Engine, api_key: str) -> FastAPI:
     app.state.engine, app.state.api_key = engine, api_key
     handle_errors(app)
     app.add_middleware(Shortcut)
+    app.add_middleware(monitoring.Timing)
+    engine.after_turn.append(monitoring.count_turn)
     for router in ROUTERS:
         app.include_router(router)
-
-    @app.get("/healthz", tags=["server"])
-    async def health() -> dict[str, str]:
-        """It answers once every business is ready."""
-        return {"status": "ok"}
-
     return app

@@ -25,6 +25,7 @@ class Environment(BaseSettings):
     redis_url: SecretStr | None = None
     model: str | None = None
     model_url: str | None = None
+    log_level: str = "warning"
 
     def understanding(self) -> Understanding:
         if not self.model:

@@ -3,11 +3,14 @@
 import asyncio
 import gc
 import logging
+import os
+import signal
 import socket
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import uvicorn
 from fastapi import FastAPI
@@ -17,14 +20,17 @@ from sayso.errors import SaysoError
 from sayso.runtime.engine import Engine
 from sayso.server.app import create_app
 from sayso.server.environment import Environment
+from sayso.server.logs import start_logging
+from sayso.server.monitoring import SHARED_FOLDER, LogCounter
 
 GRACE_S = 30
 
 
 def build_app(folders: Sequence[str], data: Path) -> FastAPI:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     gc.disable()  # what is loaded now is here to stay, so the collector would only walk it again and again
     environment = Environment()
+    start_logging(environment.log_level)
+    logging.getLogger().addHandler(LogCounter(logging.WARNING))
     businesses = [load_business(folder) for folder in folders]
     redis_url = environment.redis_url.get_secret_value() if environment.redis_url else None
     engine = Engine(
@@ -46,7 +52,7 @@ def serve(
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         config = partial(
             uvicorn.Config,
-            log_level="warning",
+            log_config=None,
             access_log=False,
             server_header=False,
             timeout_graceful_shutdown=GRACE_S,
@@ -67,11 +73,14 @@ def serve(
         shared = config(
             partial(build_app, folders, data), factory=True, workers=workers, timeout_worker_healthcheck=120
         )
-        Multiprocess(shared, sockets=[listener]).run()
+        with TemporaryDirectory(prefix="sayso-metrics-") as os.environ[SHARED_FOLDER]:
+            Multiprocess(shared, sockets=[listener]).run()
 
 
 async def _run(app: FastAPI, server: uvicorn.Server, listener: socket.socket, ready: Callable[[], None]) -> None:
     """The lifespan runs outside uvicorn, which would show a mistake in a business's files as a traceback."""
+    # uvicorn raises the signal again once it has stopped, which would end the process before the database is closed.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     with server.capture_signals():
         async with app.router.lifespan_context(app):
             ready()

@@ -5,10 +5,11 @@ import re
 from fastapi import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from sayso.channels.api_conversations import send_message
+from sayso.channels.api_conversations import router, send_message
 from sayso.server.problems import EXPECTED, explain_error
 
 _TURN = re.compile(r"/v1/businesses/(?P<business>[^/]+)/conversations/(?P<conversation>[^/]+)/messages")
+_ROUTE = next(route for route in router.routes if getattr(route, "endpoint", None) is send_message)
 
 
 class Shortcut:
@@ -19,7 +20,7 @@ class Shortcut:
         if scope.get("method") != "POST" or not (path := _TURN.fullmatch(scope["path"])):
             await self._app(scope, receive, send)
             return
-        scope["path_params"] = path.groupdict()
+        scope["path_params"], scope["route"] = path.groupdict(), _ROUTE
         request = Request(scope, receive)
         try:
             response = await send_message(request)

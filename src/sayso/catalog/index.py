@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from threading import Lock
 from typing import Any
 
 from sayso.catalog.entity import Entity
@@ -29,7 +30,9 @@ class Links:
     def remove(self, members: Members) -> None:
         if self.fields.pop(members, None) is not None:
             for member in members:
-                self.of[member].remove(members)
+                left = self.of[member].copy()  # a provider's thread may be going through the old list
+                left.remove(members)
+                self.of[member] = left
             self.dimensions -= Counter(dimension for dimension, _ in members)
 
 
@@ -38,6 +41,8 @@ class Catalog:
 
     def __init__(self) -> None:
         self.revision = 0
+        self.changing = Lock()
+        """Events are put on the event loop. Any other thread holds this while it uses `holders` or `names`."""
         self._entities: dict[str, dict[str, Entity]] = defaultdict(dict)
         self._names: dict[str, NameIndex] = defaultdict(NameIndex)
         self._links: dict[str, Links] = defaultdict(Links)
@@ -55,7 +60,8 @@ class Catalog:
     def put(self, event: Event) -> None:
         self.revision += 1
         if event.relation is None:
-            self._put_entity(*event.members[0], event.fields)
+            with self.changing:
+                self._put_entity(*event.members[0], event.fields)
         elif event.fields is None:
             self._links[event.relation].remove(event.members)
         else:
@@ -79,7 +85,7 @@ class Catalog:
             self._names[dimension].put(id, entities[id].spellings)
 
     def dimensions(self) -> list[str]:
-        return [dimension for dimension, entities in self._entities.items() if entities]
+        return [dimension for dimension, entities in self._entities.copy().items() if entities]
 
     def entities(self, dimension: str) -> Mapping[str, Entity]:
         return self._entities.get(dimension, {})
@@ -101,7 +107,7 @@ class Catalog:
         return self._holders[dimension][key]
 
     def relation_names(self) -> list[str]:
-        return [name for name, links in self._links.items() if links.fields]
+        return [name for name, links in self._links.copy().items() if links.fields]
 
     def joined_by(self, relation: str) -> Iterable[str]:
         """The dimensions among its participants."""

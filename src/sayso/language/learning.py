@@ -1,14 +1,16 @@
 """Learns from the schema's examples, where there are enough of them, which outcome a sentence asks for.
 
-It is a softmax regression over stems, synonyms, pairs of words and pieces of words, trained when first needed.
+It is a softmax regression blended with naive Bayes, over stems, synonyms, pairs of words and pieces of words.
+The two err on different sentences. It is trained when first needed.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import exp, log, sqrt
 from random import Random
+from statistics import fmean
 
 from sayso.language.english import CALENDAR, CLASSES, SMALL_TALK, senses
 from sayso.language.message import Message
@@ -18,7 +20,8 @@ NOTHING = ""  # the class of small talk
 FEWEST_EXAMPLES = 200
 RATES = (4.0, 3.0, 2.0, 1.0)  # of each pass over the examples
 NEGLIGIBLE = 0.03  # a class this unlikely is not corrected, which keeps the weights sparse
-PIECE, PIECE_WEIGHT = 4, 0.5
+PIECE, PIECE_WEIGHT = 4, 0.6
+REGRESSION_SHARE, BAYES_SHARE, SMOOTHING = 0.55, 0.4, 0.04
 _NAME, _WHEN, _NUMBER, _MONEY = "<name>", "<when>", "<number>", "<money>"
 _HONORIFICS = frozenset({"mr", "mrs", "ms"})
 _DAYS = CALENDAR - {"next", "last", "week", "month", "year", "quarter", "day", "yesterday", "past", "earliest", "asap"}
@@ -35,7 +38,9 @@ class Learner:
         counts = Counter(feature for features, _ in samples for feature in features)
         self._rarity = {feature: log(len(samples) / count) + 1 for feature, count in counts.items()}
         self._weights: dict[str, dict[int, float]] = {feature: {} for feature in counts}
-        self._train([(self._vector(features), place) for features, place in samples])
+        vectors = [(self._vector(features), place) for features, place in samples]
+        self._train(vectors)
+        self._blend_with_bayes(vectors)
 
     def beliefs(self, message: Message, part: range) -> dict[str, float]:
         """The probability of each outcome, and of NOTHING."""
@@ -52,6 +57,20 @@ class Learner:
                     for feature, value in vector:
                         weights = self._weights[feature]
                         weights[place] = weights.get(place, 0) + rate * error * value
+
+    def _blend_with_bayes(self, samples: list[tuple[Vector, int]]) -> None:
+        seen, sizes = defaultdict[tuple[str, int], float](float), defaultdict[int, float](float)
+        for vector, place in samples:
+            for feature, value in vector:
+                seen[feature, place] += value
+                sizes[place] += value
+        for weights in self._weights.values():
+            for place in weights:
+                weights[place] *= REGRESSION_SHARE
+        usual = fmean(sizes.values())
+        for (feature, place), amount in seen.items():
+            weights = self._weights[feature]
+            weights[place] = weights.get(place, 0) + BAYES_SHARE * log(1 + amount * usual / sizes[place] / SMOOTHING)
 
     def _probabilities(self, vector: Vector) -> list[float]:
         scores = [0.0] * len(self._classes)

@@ -148,6 +148,8 @@ def _credit(message: Message, hit: Hit, context: Context) -> float:
         )
     if hit.said[0].plain in _STRUCTURE or last.plain in _STRUCTURE:
         return 0.5 * (len(hit.said) == 1 and last.plain in CLASSES["names_too"] and (previous == "with" or answer))
+    if previous in ("i", "we") and len(hit.said) == 1 and not last.is_proper:
+        return 0  # a verb: "where do I park" names no Oak Park
     return (weight + bonus - 0.25 * hit.near) * _part_is_credible(hit, weight, previous, answer)
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from sayso.language.context import Context
-from sayso.language.english import CALENDAR, PHRASES
+from sayso.language.english import CALENDAR, PHRASES, senses
 from sayso.language.message import Message
 from sayso.language.numbers import find_numbers
 from sayso.language.when import find_whens
@@ -32,9 +32,19 @@ def expecting(message: Message, context: Context) -> Literal["date", "time"] | N
     if blank := context.asked:
         return "time" if blank.timed or blank.field.type == "time" else "date" if blank.field.type == "date" else None
     about = context.outcome or context.previous
-    blanks = context.form(about).blanks if about and message.has(PHRASES["amends"]) else []
+    if not about and _moves_to(message):
+        about = next((outcome.id for outcome in context.outcomes if outcome.type == "change"), None)
+    blanks = context.form(about).blanks if about and (message.has(PHRASES["amends"]) or _moves_to(message)) else []
     countable = context.outcome and any(blank.is_numeric for blank in blanks)
     return "time" if not countable and any(blank.timed or blank.field.type == "time" for blank in blanks) else None
+
+
+def _moves_to(message: Message) -> bool:
+    """ "Move it to 10"."""
+    figures = (at for at in message.whole if message.word(at).isdigit() and message.word(at - 1) == "to")
+    return any(not message.word(at - 2).isdigit() for at in figures) and any(
+        "#change" in senses(token.word) for token in message.tokens
+    )
 
 
 def claim_times(message: Message, context: Context) -> None:

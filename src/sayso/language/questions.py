@@ -88,6 +88,8 @@ def _fields(message: Message, clause: range, named: set[str], context: Context) 
 
 def _heading(message: Message, clause: range, context: Context) -> str | None:
     said, implied = message.loose(clause), _implied(message, clause)
+    enum_values = (s for s in message.spans_in(clause) if s.kind == "name" and s.fits and not _dimension_of(s, context))
+    said = [*said, *(token for span in enum_values for token in message.tokens[span.first : span.last + 1])]
 
     def score(heading: str) -> float:
         terms = context.lexicon.headings[heading]

@@ -159,11 +159,11 @@ def _investigation(hearing: Hearing) -> str | None:
 
 def _afresh(hearing: Hearing) -> Route:
     best, *others = hearing.cases
-    if hearing.beliefs.get(NOTHING, 0) > best.belief:
+    if hearing.beliefs.get(NOTHING, 0) > best.belief or _asks_for_what_is_not_listed(hearing, best):
         return Route(hearing.part)
     if not is_convincing(best, few_outcomes=len(hearing.cases) <= FEW):
         close = [case for case in hearing.cases[:FEW] if case.score > best.score - CLOSE]
-        plausible = [case for case in close if (case.strongest >= 0.7 and case.coverage >= 0.25) or case.belief > 0.12]
+        plausible = [case for case in close if (case.strongest >= 0.7 and case.coverage >= 0.25) or _is_likely(case)]
         return Route(hearing.part, unsure=tuple(case.outcome.id for case in plausible))
     margin = LEARNT_TOSS_UP if hearing.beliefs else TOSS_UP
     rivals = [
@@ -172,6 +172,16 @@ def _afresh(hearing: Hearing) -> Route:
     if rivals:
         return Route(hearing.part, unsure=tuple(case.outcome.id for case in (best, *rivals)))
     return _to(hearing, best)
+
+
+def _asks_for_what_is_not_listed(hearing: Hearing, best: Case) -> bool:
+    """ "Do you do home visits?" shares a word with booking, and asks for something else."""
+    unknown = not best.named and best.coverage < 0.6 and best.outcome.type != "lead"
+    return unknown and hearing.message.has(PHRASES["on_offer"], hearing.part)
+
+
+def _is_likely(case: Case) -> bool:
+    return case.belief > 0.12 and case.coverage > 0
 
 
 def _follow_up(hearing: Hearing, previous: Case) -> Case | None:

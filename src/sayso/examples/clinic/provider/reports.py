@@ -31,9 +31,9 @@ def report_appointments(request: OfDoctor, context: Context) -> Answer:
     doctors = {doctor for doctor, _ in tally}
     rows = [[name_of(context, "STAFF", id) or id, *(tally[id, status] for status in HEADINGS)] for id in doctors]
     cancelled = sum(booking.status == CANCELLED for booking in found)
-    kept = len(found) - cancelled
+    kept, also = len(found) - cancelled, f", and {cancelled:,} more cancelled" if cancelled else ""
     return succeeded(
-        message=f"{_title(context, request)}: {counted(kept, 'appointment')}, and {cancelled:,} more cancelled.",
+        message=f"{_title(context, request)}: {counted(kept, 'appointment')}{also}.",
         table={"columns": ["doctor", *HEADINGS.values()], "rows": sorted(rows)},
         appointments=kept,
         cancelled=cancelled,

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sayso.operations.refusals import Failed as Failed
     from sayso.operations.refusals import NeedsInput as NeedsInput
     from sayso.operations.request import Answer as Answer
+    from sayso.providers.client import Rejected as Rejected
     from sayso.providers.python.answers import Period as Period
     from sayso.providers.python.answers import succeeded as succeeded
     from sayso.providers.python.context import Call as Call
@@ -36,6 +37,7 @@ _EXPORTS = {
     "operations.actor": ("Actor",),
     "operations.refusals": ("Conflict", "Failed", "NeedsInput"),
     "operations.request": ("Answer",),
+    "providers.client": ("Rejected",),
     "providers.python.answers": ("Period", "succeeded"),
     "providers.python.context": ("Call", "Context"),
     "providers.python.endpoints": ("Endpoints",),

@@ -223,3 +223,15 @@ def test_each_example_ships_scripts_that_say_who_wrote_them(name):
 def test_the_nightly_workflow_runs_every_example():
     workflow = yaml.safe_load((Path(__file__).parents[2] / ".github/workflows/nightly.yml").read_text())
     assert workflow["jobs"]["conversations"]["strategy"]["matrix"]["example"] == example_names()
+
+
+def test_a_simulated_customer_gives_each_field_for_a_name_a_name(example):
+    garage = example("garage")
+    schema = json.loads((garage.folder / "schema.json").read_text())
+    names = [{"key": key, "type": "text"} for key in ("driver_name", "owner_name")]
+    schema["outcomes"] = [{"id": "LOAN", "label": "Borrow a car", "endpoint": "loan", "fields": names}]
+    garage.write("schema.json", json.dumps(schema))
+    garage.write(
+        "business.toml", 'name = "G"\ntimezone = "UTC"\nprovider = {kind = "http", url = "http://127.0.0.1:1"}'
+    )
+    assert garage.test() == {"LOAN": None}

@@ -14,6 +14,7 @@ import uvicorn
 from sayso.business.folder import locate
 from sayso.evaluation import kit
 from sayso.examples.garage import api as workshop
+from tests.providers import stub
 from tests.providers.medplum import Practice
 
 DOCS = Path(__file__).parents[2] / "docs" / "providers.md"
@@ -70,6 +71,28 @@ class TestHttp(TestBuiltin):
 
     def records(self, harness):
         return list(self.system["bookings"].values())
+
+
+class TestExistingApi(TestBuiltin):
+    @pytest.fixture(autouse=True)
+    def _system(self, tmp_path):
+        self.visits = {}
+        with stub.serving(self._api) as url:
+            self.folder = documented(tmp_path, "wrapped", url)
+            yield
+
+    def _api(self, method, path, headers, visit):
+        assert headers["X-Api-Key"] == "test-key"
+        taken, day = [made["gap"] for made in self.visits.values()], datetime.now(UTC).date() + timedelta(2)
+        if method == "GET":
+            return 200, [{"code": f"g{n}", "begins": f"{day}T{n}:00"} for n in (10, 11) if f"g{n}" not in taken]
+        if visit["token"] not in self.visits and visit["gap"] in taken:
+            return 409, {}
+        self.visits[visit["token"]] = visit
+        return 201, {"number": "V1"}
+
+    def records(self, harness):
+        return [{"SLOT": visit["gap"], "name": visit["guest"]} for visit in self.visits.values()]
 
 
 @pytest.mark.slow

@@ -26,6 +26,7 @@ from sayso.schema.models import NUMERIC, Field, Outcome, Procedure, Schema
 MOST_TURNS, MOST_TRIES, MOST_ENTITIES = 25, 3, 200
 _MAKES_A_RECORD = ("book", "reserve", "purchase")
 _SAMPLES = {"email": "alex@example.com", "boolean": "no", "time": "10am", "datetime": "next Tuesday at 10am"}
+_NAMES = ("Alex Morgan", "Dana Okafor", "Robin Castillo")
 _customers = count(1)
 
 
@@ -179,7 +180,8 @@ class Customer:
         if wanted.type in ("date", "period"):
             later = self.stage.harness.tenant.now() + timedelta(8 + len(self.asked))
             return "4 May 1985" if wanted.looks_back else f"{later.day} {later:%B %Y}"
-        text = "Alex Morgan" if wanted.key == "name" else "Sample"
+        a_name = "name" in f"{wanted.key} {wanted.label}".lower()
+        text = _NAMES[len(self.asked) % len(_NAMES)] if a_name else "Sample"
         return _SAMPLES.get(wanted.type) or (wanted.values[0] if wanted.values else text[: wanted.max_length])
 
     @property

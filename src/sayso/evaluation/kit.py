@@ -28,6 +28,7 @@ from sayso.storage.users import add_user, revoke
 
 SCOPE = "contract-kit"
 _TESTER = Actor("staff", "kit", frozenset({EVERY_SCOPE}))
+NOTHING_LEFT = "nothing was offered. If earlier tests took it all, empty the system in `setup_method`"
 MOST_QUESTIONS, PAUSES_S = 20, (1, 2, 5, 10, 20, 30)
 
 
@@ -189,6 +190,7 @@ class ProviderContract:
             entity = chat.harness.tenant.catalog.get((field and field.target) or key, str(self.values[key]))
             chat.say(entity.name if entity else str(self.values[key]))
         else:
+            assert asked or offered, f"{NOTHING_LEFT}: {chat.reply['text']}"
             assert offered and not chat.reply["pending"], f"`values` has no answer to: {chat.reply['text']}"
             chat.tap(offered[0])
 

@@ -8,10 +8,10 @@ from sayso.operations.request import Answer
 class Refusal(Exception):
     status: Literal["needs_input", "conflict", "failed"]
 
-    def __init__(self, code: str, message: str = "", **data: Any) -> None:
+    def __init__(self, code: str = "", message: str = "", **data: Any) -> None:
         """The code picks the template `failed_<code>`, if there is one. The message is shown to the person."""
         super().__init__(message or code)
-        self.code, self.data = code, data | ({"message": message} if message else {})
+        self.code, self.data = code or None, data | ({"message": message} if message else {})
 
     def answer(self) -> Answer:
         return Answer(status=self.status, error_code=self.code, data=self.data)

@@ -20,7 +20,7 @@ class TurnedAway(Exception):
 
 
 class Live(Protocol):
-    """The catalog and schema in force. They change on the event loop: iterate over the catalog only there."""
+    """The catalog and schema in force. They change on the event loop: a thread reads through a `CatalogReader`."""
 
     @property
     def catalog(self) -> Catalog: ...

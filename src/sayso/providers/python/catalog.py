@@ -27,11 +27,13 @@ class CatalogReader:
 
     def having(self, dimension: str, key: str, value: Any) -> list[Entity]:
         """The entities whose field has that value. It is looked up in an index."""
-        return self._each(dimension, self._catalog.holders(dimension, key).get(value, ()))
+        with self._catalog.changing:
+            return self._each(dimension, self._catalog.holders(dimension, key).get(value, ()))
 
     def named(self, dimension: str, words: str) -> list[Entity]:
         """The entities that go by that name or, if none does, by one like it."""
-        return self._each(dimension, self._catalog.names(dimension).find(words).ids)
+        with self._catalog.changing:
+            return self._each(dimension, self._catalog.names(dimension).find(words).ids)
 
     def _each(self, dimension: str, ids: Iterable[str]) -> list[Entity]:
         return [found for id in sorted(ids) if (found := self.get(dimension, id))]

@@ -15,16 +15,18 @@ from sayso.catalog.events import Ref
 from sayso.diary.diary import Diary
 from sayso.operations.actor import Actor
 from sayso.operations.request import Request
+from sayso.providers.client import HttpClient
 from sayso.providers.port import Surroundings
 from sayso.providers.python.catalog import CatalogEditor, CatalogReader
+from sayso.providers.python.web import Web
 from sayso.schema.models import Outcome
 from sayso.storage.inbox import add_item, close_items, numbered
 from sayso.storage.outbox import add_outbound
 from sayso.storage.tables import outbox
 
 
-class Call:
-    """One call of a function. A remote function gets just this."""
+class Occasion:
+    """What every function is told about one call."""
 
     def __init__(self, request: Request, surroundings: Surroundings) -> None:
         self._request, self._live = request, surroundings.live
@@ -58,7 +60,15 @@ class Call:
         return self._request.entities[key][0]
 
 
-class Context(Call):
+class Call(Occasion):
+    """One call of a remote function."""
+
+    def __init__(self, request: Request, surroundings: Surroundings, client: HttpClient) -> None:
+        super().__init__(request, surroundings)
+        self.http = Web(client)
+
+
+class Context(Occasion):
     """One call of a local function. All that a write does through it commits together, or not at all."""
 
     catalog: CatalogEditor

@@ -21,7 +21,8 @@ from sayso.errors import Problem, SaysoError
 from sayso.operations.actor import EVERY_SCOPE, Actor
 from sayso.operations.refusals import Refusal
 from sayso.operations.request import Answer, Request
-from sayso.providers.port import Provider, Surroundings, TurnedAway
+from sayso.providers.client import HttpClient
+from sayso.providers.port import NoAnswer, Provider, Surroundings, TurnedAway
 from sayso.providers.python.checks import mismatches
 from sayso.providers.python.context import Call, Context
 from sayso.providers.python.endpoints import Endpoints, Function
@@ -45,6 +46,7 @@ class PythonProvider(Provider):
         self._business = surroundings.business
         # The business's own, so that a slow system holds up nobody else's. A thread starts only when it is needed.
         self._threads = ThreadPoolExecutor(REMOTE_THREADS, "sayso-provider")
+        self._http = HttpClient(None, {})
 
     def is_idempotent(self, endpoint: str) -> bool:
         return endpoint in self._endpoints.functions and self._endpoints.functions[endpoint].idempotent
@@ -67,6 +69,7 @@ class PythonProvider(Provider):
 
     async def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+        await self._http.close()
 
     async def call(self, request: Request) -> Answer:
         if not (function := self._endpoints.functions.get(request.endpoint)):
@@ -88,12 +91,16 @@ class PythonProvider(Provider):
         return await self._surroundings.database.peek(self._receipt, request)
 
     async def _remote(self, function: Function, typed: BaseModel, request: Request) -> Answer:
-        call = Call(request, self._surroundings)
+        call = Call(request, self._surroundings, self._http)
         try:
             returned = await asyncio.get_running_loop().run_in_executor(self._threads, function.run, typed, call)
             return _answer(await returned if isawaitable(returned) else returned)
         except Refusal as refusal:
             return refusal.answer()
+        except TurnedAway as error:
+            if call.http.may_have_written:
+                raise NoAnswer(str(error)) from None
+            raise
 
     def _read(self, connection: Connection, function: Function, typed: BaseModel, request: Request) -> Answer:
         with _read_only(connection):

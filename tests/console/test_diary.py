@@ -113,4 +113,21 @@ def test_a_booking_stays_in_sight_when_its_day_is_blocked_or_its_person_leaves(c
     harness.run(submit(harness.tenant, Actor("staff", "ann", frozenset("*")), "appointment.block", block, "form"))
     assert "Dr. Sara Ahmad 1 booked Maria Lopez 9:00 AM · Outside hours" in ann.get("/diary", day=TUESDAY).text
     harness.run(harness.tenant.apply([Event.entity("STAFF", "sara-ahmad", None, 9)]))
-    assert "Maria Lopez" in ann.get("/diary", day=TUESDAY, mode="sheet").text
+    assert "Dr. Sara Ahmad Time For" in ann.get("/diary", day=TUESDAY, mode="sheet").text
+
+
+def test_a_booking_with_a_leaver_is_named_flagged_on_every_day_and_can_be_given_to_a_colleague(salon):
+    ann, harness = salon.staff("ann", "*"), salon.harness
+    given = {"day": "2031-03-06", "SERVICE": "haircut", "LOCATION": "midtown"}
+    form = ann.get("/diary/do", outcome="BOOK", STAFF="priya-nair", name="Lena Fox", phone="+14155550134", **given)
+    id = re.search(r"booking\?id=(\w+)", ann.submit(form, "Yes", SLOT=form.values("SLOT")[0]).html)[1]
+    harness.run(harness.tenant.apply([Event.entity("STAFF", "priya-nair", None, 9)]))
+    assert "To move or cancel: 1" in (today := ann.get("/diary").text) and "Lena Fox" in today
+    assert "No longer offered: Priya Nair" in ann.get("/diary", day=given["day"]).text
+    assert "Priya Nair No longer listed" in ann.get("/diary/booking", id=id).text
+    assert "Priya Nair" in ann.get("/diary/bookings.csv", **{"from": TUESDAY, "to": "2031-03-09"}).html
+
+    given |= {"day": TUESDAY, "STAFF": "marco-bellini"}
+    form = ann.get("/diary/do", outcome="MOVE", BOOKING=id, filled="yes", **given)
+    assert "Succeeded" in ann.submit(form, "Yes", SLOT=form.values("SLOT")[0]).text
+    assert "To move or cancel" not in ann.get("/diary").text

@@ -32,7 +32,9 @@ async def show_days(desk: Signed) -> Response:
     dimension = next((each for each in by if each.id == desk.text("by")), next(iter(by), None))
     kind = dimension.id if dimension else None
     everyone: list[str | None] = [entity.id for entity in await find(desk, kind)] if kind else [None]
-    everyone += await desk.in_diary(lambda diary: leavers(diary, kind, days)) if kind else []
+    for id, booking in (await desk.in_diary(lambda diary: leavers(diary, kind, days)) if kind else {}).items():
+        everyone.append(id)
+        desk.say.recall(booking)
     who = who if who in everyone else ""
     page = desk.paged(1 if who else len(everyone), LANES[mode])
     people = [who] if who else everyone[page.start : page.end]
@@ -47,6 +49,7 @@ async def show_days(desk: Signed) -> Response:
         **when,
         **whose,
         lanes=found,
+        orphaned=seen(desk, await desk.in_diary(lambda diary: diary.orphaned(LONGEST_LIST))),
         extent=extent(found),
         choices=everyone if kind and len(everyone) <= LONGEST_LIST else people if who else [],
         bookable=next((write for write in writes_with(desk, SLOT) if BOOKING not in write.field), None),
@@ -114,6 +117,8 @@ def seen(desk: Desk, bookings: Iterable[Booking]) -> list[Booking]:
     """As this user may see them, and noted for the audit log."""
     visible = [shown_to(desk.view, booking) for booking in bookings]
     desk.shown.update(booking.subject for booking in visible if booking.subject)
+    for booking in visible:
+        desk.say.recall(booking)
     return visible
 
 

@@ -13,6 +13,7 @@ from sayso.catalog.index import values_of
 from sayso.catalog.view import View
 from sayso.dialogue.acts import Value
 from sayso.dialogue.portraits import shown
+from sayso.diary.bookings import Booking
 from sayso.schema.models import Field
 from sayso.wording.speaker import Speaker
 
@@ -26,6 +27,7 @@ class Formats:
     def __init__(self, locale: str, speaker: Speaker, view: View, now: datetime, named: set[Ref]) -> None:
         """Each entity that it names is added to `named`."""
         self._named = named
+        self._former: dict[Ref, str] = {}
         self._locale, self._view, self._now = locale.replace("-", "_"), view, now
         self._speaker = speaker.at(now)
 
@@ -59,7 +61,15 @@ class Formats:
             return ""
         self._named.add((dimension, id))
         entity = self._view.entities(dimension).get(id)
-        return (entity and entity.name) or id
+        return (entity and entity.name) or self._former.get((dimension, id), id)
+
+    def recall(self, booking: Booking) -> None:
+        """Whatever of this booking has left the catalog goes by the name that it had."""
+        self._former.update({(kind, id): booking.names.get(kind, id) for kind, id in booking.choices.items()})
+
+    def gone(self, booking: Booking) -> str:
+        refs = (ref for ref in booking.choices.items() if not self._view.get(*ref))
+        return ", ".join(self.name(*ref) for ref in refs)
 
     def identity(self, dimension: str, id: str) -> str:
         """Its name, and whatever tells it from a namesake."""

@@ -69,11 +69,11 @@ def lanes(
     return found
 
 
-def leavers(diary: DiaryReader, dimension: str, days: Sequence[date]) -> list[str]:
-    """Those who are no longer in the catalog, and still have bookings on these days."""
+def leavers(diary: DiaryReader, dimension: str, days: Sequence[date]) -> dict[str, Booking]:
+    """Those who are no longer in the catalog and still have bookings on these days, with one of those each."""
     booked = diary.find(diary.day(days[0])[0], diary.day(days[-1])[1])
-    ids = {booking.choices[dimension] for booking in booked if dimension in booking.choices}
-    return sorted(id for id in ids if not diary.offering.catalog.get(dimension, id))
+    theirs = {booking.choices[dimension]: booking for booking in booked if dimension in booking.choices}
+    return {id: theirs[id] for id in sorted(theirs) if not diary.offering.catalog.get(dimension, id)}
 
 
 def extent(shown: Iterable[Lane]) -> Span:

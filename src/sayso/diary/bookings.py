@@ -4,7 +4,7 @@ import json
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import Any
 
@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Table, bindparam, select
 
 from sayso.catalog.entity import Entity
 from sayso.catalog.events import Ref
+from sayso.catalog.index import Catalog
 from sayso.diary.slots import Choices
 from sayso.diary.spans import Span
 from sayso.diary.tables import bookings, holds
@@ -51,6 +52,11 @@ class Booking:
     made_by: Actor
     parameters: dict[str, Any]
     version: int
+    names: dict[str, str] = field(default_factory=dict)
+    """By dimension, what its choices were called when they were made. Those with scopes are left out."""
+
+    def gone_from(self, catalog: Catalog) -> list[Ref]:
+        return [ref for ref in self.choices.items() if not catalog.get(*ref)]
 
     def entity(self, dimension: str = "BOOKING") -> Entity:
         links = {**self.choices, **dict([self.subject] if self.subject else [])}
@@ -125,4 +131,5 @@ def _booking(row: Row[Any], zone: tzinfo) -> Booking:
         made_by=Actor(row.actor_kind, row.actor_id),
         parameters=json.loads(row.parameters),
         version=row.version,
+        names=json.loads(row.names or "{}"),
     )

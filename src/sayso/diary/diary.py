@@ -107,7 +107,7 @@ class Diary(DiaryReader):
         self._hold(id, place)
         now_chosen = {"SLOT": slot.id, **place.terms.choices}
         parameters = {key: now_chosen.get(key, value) for key, value in booking.parameters.items()}
-        return self._update(booking, "moved", _when(place) | {"parameters": json.dumps(parameters)})
+        return self._update(booking, "moved", self._when(place) | {"parameters": json.dumps(parameters)})
 
     def cancel(self, id: str) -> Booking:
         booking = self._changeable(id)
@@ -183,7 +183,7 @@ class Diary(DiaryReader):
         id, reference = secrets.token_hex(10), new_reference(self.connection, bookings, self.business)
         row = {"id": id, "business": self.business, "reference": reference, "status": BOOKED, "version": 0}
         row |= {"party": place.party, "parameters": json.dumps(dict(parameters or {})), "changed_at": time.time()}
-        self.connection.execute(bookings.insert(), row | _when(place) | whose(self.actor) | whom)
+        self.connection.execute(bookings.insert(), row | self._when(place) | whose(self.actor) | whom)
         self._hold(id, place)
         return self._noted(id, action)
 
@@ -212,9 +212,13 @@ class Diary(DiaryReader):
         )
         return booking
 
-
-def _when(place: _Place) -> dict[str, Any]:
-    return {"starts": place.start, "ends": place.end, "choices": json.dumps(dict(place.terms.choices))}
+    def _when(self, place: _Place) -> dict[str, Any]:
+        choices, declared = dict(place.terms.choices), self.offering.schema.dimension
+        public = (
+            self.offering.catalog.get(k, id) for k, id in choices.items() if k in declared and not declared[k].scopes
+        )
+        names = {entity.type: entity.name for entity in public if entity}
+        return {"starts": place.start, "ends": place.end, "choices": json.dumps(choices), "names": json.dumps(names)}
 
 
 def _whom(name: str, customer: str | None, subject: Ref | None) -> dict[str, Any]:

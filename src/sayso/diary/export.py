@@ -75,7 +75,9 @@ def _chosen(booking: Booking, view: View) -> dict[str, str]:
     """The name of each of its entities, under its dimension's label."""
     dimensions = view.schema.dimension
     return {
-        dimensions[kind].title if kind in dimensions else kind: entity.name if (entity := view.get(kind, id)) else id
+        dimensions[kind].title if kind in dimensions else kind: (
+            entity.name if (entity := view.get(kind, id)) else booking.names.get(kind, id)
+        )
         for kind, id in booking.choices.items()
         if view.sees(kind)
     }

@@ -1,8 +1,10 @@
 """The diary, to be looked at: free times, bookings and their history."""
 
+import json
 from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta
 from functools import cache
+from itertools import starmap
 
 from sqlalchemy import ColumnElement, Connection, select
 
@@ -143,6 +145,14 @@ class DiaryReader:
             if not any(is_open(terms, self.zone, *span) for terms in options):
                 found.append((booking, "closed" if options else "not_offered"))
         return found
+
+    def orphaned(self, limit: int | None = None) -> list[Booking]:
+        """Coming bookings with a choice that has left the catalog. It is much quicker than `stranded`."""
+        coming = bookings.c.starts >= int(self.now.timestamp()), bookings.c.status == BOOKED
+        chosen = select(bookings.c.choices).distinct().where(bookings.c.business == self.business, *coming)
+        known = self.offering.catalog.get
+        gone = [text for text in self.connection.scalars(chosen) if not all(starmap(known, json.loads(text).items()))]
+        return self._select(*coming, bookings.c.choices.in_(gone), limit=limit) if gone else []
 
     def _free_within(
         self, window: Span, options: list[Terms], party: int, moving: Booking | None, also: Collection[str]

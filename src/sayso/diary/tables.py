@@ -14,6 +14,7 @@ bookings = Table(
     required("ends", BigInteger),
     required("status"),
     required("choices"),
+    Column("names", Text),  # what those of its choices that have no scopes were called when they were made
     required("party", Integer),
     required("name"),
     required("name_words"),  # folded, for staff to search by

@@ -83,3 +83,16 @@ def test_every_section_opens_for_any_business(example, office):
         assert owner.get(path).status == 200
     for mode in ("day", "week", "sheet"):
         assert owner.get("/diary", mode=mode).status == 200
+
+
+def test_a_reply_that_is_submitted_twice_is_sent_once(salon):
+    ann, harness = salon.staff("ann", "inbox"), salon.harness
+    harness.chat(id="sms:+14155550100", channel="sms").say("Can I talk to a person?")
+    form = ann.get("/inbox/item", id=harness.inbox()[0].id)
+    for text in ("One moment", "One moment", "Found it"):
+        latest = ann.submit(form, "Your reply", text=text)
+    assert (latest.text.count("One moment"), latest.text.count("Found it")) == (1, 1)
+    assert "other than text" not in latest.text
+    assert ann.submit(latest, "Your reply", text="One moment").text.count("One moment") == 2
+    with harness.database.reading() as connection:
+        assert sum("One moment" in row.body for row in connection.execute(outbox.select())) == 2

@@ -44,6 +44,8 @@ class Settlement(BaseModel):
 class StaffReply(BaseModel):
     model_config = ConfigDict(extra="forbid")
     text: Text
+    id: Annotated[str, Field(min_length=1, max_length=200)] | None = None
+    """With one, a repeat of this request sends nothing more."""
 
 
 _SETTLEMENT, _REPLY = TypeAdapter(Settlement), TypeAdapter(StaffReply)
@@ -83,7 +85,7 @@ async def take(caller: Calling, item: Chosen) -> InboxItem:
 async def reply(request: Request, caller: Calling, item: Chosen) -> InboxItem:
     """Answer in the conversation, on the person's own channel."""
     body = parsed(await read_body(request), _REPLY, StaffReply)
-    return await _do(caller, item, desk.reply, item.conversation, body.text)
+    return await _do(caller, item, desk.reply, item.conversation, body.text, body.id)
 
 
 @router.post("/{id}/hand-back")

@@ -1,5 +1,6 @@
 """What waits for a person, and what staff do about it."""
 
+import secrets
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -51,7 +52,8 @@ async def show_item(desk: Signed) -> Response:
     desk.shown.update(item.concerns)
     seen, talk = await desk.database.read(pulse, desk, item.conversation), await desk.database.read(_talk, desk, item)
     calls = item.kind in actions.CALLS_FOR_A_PERSON
-    return await desk.page("item", item=item, talk=talk, seen=seen, kinds=KINDS, calls=calls, longest=LONGEST_TEXT)
+    form = {"longest": LONGEST_TEXT, "token": secrets.token_hex(16)}
+    return await desk.page("item", item=item, talk=talk, seen=seen, kinds=KINDS, calls=calls, **form)
 
 
 @router.post("/item")
@@ -63,7 +65,7 @@ async def act(desk: Signed) -> Response:
         case "take":
             await write(actions.take, *who, item.conversation)
         case "reply" if text:
-            await write(actions.reply, *who, item.conversation, text)
+            await write(actions.reply, *who, item.conversation, text, desk.text("token"))
         case "hand-back":
             await write(actions.hand_back, *who, item.conversation)
         case "close" | "succeeded" | "failed" as ending:

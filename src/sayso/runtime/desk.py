@@ -1,5 +1,7 @@
 """What staff do with the inbox. Each function is one transaction: run it with `database.write`."""
 
+import json
+from hashlib import sha256
 from typing import Literal
 
 from sqlalchemy import Connection
@@ -12,7 +14,7 @@ from sayso.runtime.messages import plain_reply
 from sayso.runtime.telling import Held, hold
 from sayso.runtime.tenant import Tenant
 from sayso.runtime.writes import Write, store_news
-from sayso.storage import inbox, writes
+from sayso.storage import conversations, inbox, writes
 from sayso.storage.inbox import Item
 
 CALLS_FOR_A_PERSON = ("handoff", "urgent")
@@ -61,12 +63,21 @@ def take(connection: Connection, tenant: Tenant, staff: Actor, conversation: str
     held.save()
 
 
-def reply(connection: Connection, tenant: Tenant, staff: Actor, conversation: str | None, text: str) -> None:
-    """Answering someone who is waiting for a person takes their conversation over."""
+def reply(
+    connection: Connection, tenant: Tenant, staff: Actor, conversation: str | None, text: str, id: str | None = None
+) -> None:
+    """Answering someone who is waiting for a person takes their conversation over.
+
+    The same words under the same `id` are sent once.
+    """
     held = _held(connection, tenant, conversation)
+    message_id = sha256(json.dumps([staff.id, id, text]).encode()).hexdigest() if id else None
+    if message_id and conversations.turn_number(connection, tenant.id, held.id, message_id) is not None:
+        return
     if held.standing.mode == "waiting":
         _take(connection, tenant, staff, held)
-    held.tell(plain_reply(text, "wait_for_human" if held.standing.mode == "taken" else "none"), author=staff.id)
+    answer = plain_reply(text, "wait_for_human" if held.standing.mode == "taken" else "none")
+    held.tell(answer, author=staff.id, message_id=message_id)
 
 
 def hand_back(connection: Connection, tenant: Tenant, staff: Actor, conversation: str | None) -> None:

@@ -99,7 +99,7 @@ def _sides(tenant: Tenant, reader: Actor, turn: Record) -> list[Said]:
     }
     text = turn.said or "" if visible else WITHHELD
     heard: Said = {**answer, "id": answer["id"] - 1, "role": "user", "text": text, "reply": None}
-    return ([heard] if turn.message_id else []) + ([answer] if answer["text"] else [])
+    return ([heard] if turn.message_id and not turn.author else []) + ([answer] if answer["text"] else [])
 
 
 def _moment(tenant: Tenant, at: float) -> str:

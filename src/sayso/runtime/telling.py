@@ -39,6 +39,7 @@ class Held:
         concerns: Iterable[Ref] = (),
         trace: Mapping[str, Any] | None = None,
         posted: bool = False,
+        message_id: str | None = None,
     ) -> None:
         """Put a message in the transcript and, where the channel needs it and it is not yet `posted`, in the outbox."""
         concerns = list(concerns)
@@ -46,7 +47,7 @@ class Held:
         self.save()
         where = {"business": self._tenant.id, "conversation": self.id, "number": self._version}
         what = {"author": author, "reply": to_json(reply).decode(), "trace": to_json(trace or {}).decode()}
-        row = where | what | whose(self.actor, concerns) | {"at": self._tenant.clock.now()}
+        row = where | what | whose(self.actor, concerns) | {"at": self._tenant.clock.now(), "message_id": message_id}
         conversations.append_turn(self._connection, row)
         if self.channel in OUTBOX_CHANNELS and not posted:
             post(self._connection, self._tenant.id, self.id, self.actor, self._version, reply, None, concerns)

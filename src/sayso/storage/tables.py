@@ -105,7 +105,7 @@ turns = Table(
     key("business"),
     key("conversation"),
     key("number", Integer),  # the conversation's version once this was committed
-    Column("message_id", Text),  # null for what was sent outside a turn
+    Column("message_id", Text),  # of what was said or, with an author, of their reply
     required("at", Double),
     Column("said", Text),
     Column("author", Text),  # the staff user who wrote the reply, if the assistant did not

@@ -21,7 +21,8 @@ async def turns(tenant: Tenant, conversation: str, after: int) -> list[Shown]:
     shown = []
     for turn in await tenant.database.read(turns_after, tenant.id, conversation, after, True):
         reply: Reply = json.loads(turn.reply)
-        about = {"id": turn.number, "message": turn.message_id, "said": turn.said, "staff": bool(turn.author)}
+        message = None if turn.author else turn.message_id
+        about = {"id": turn.number, "message": message, "said": turn.said, "staff": bool(turn.author)}
         shown.append(present(tenant, reply) | about)
         gate = json.loads(turn.trace).get("gate", ())
         if write := next((step["id"] for step in gate if step["phase"] == "succeeded"), None):

@@ -43,9 +43,9 @@ class Onboarded:
     def update(self):
         return Update(self.path, self.database)
 
-    def bring_in(self, files, is_same=unasked, said=None):
+    def bring_in(self, files, is_same=unasked, said=None, overwrite=False):
         update = self.update()
-        update.bring_in(self.write(files), Owner(is_same, said or {}))
+        update.bring_in(self.write(files), Owner(is_same, said or {}), overwrite=overwrite)
         update.save()
         return str(update.report)
 

@@ -53,6 +53,30 @@ def test_all_covers_a_service_that_is_added_later(shop):
     assert set(shop.links("Perm", "provides")) == {"Ann Lee"}
 
 
+def test_a_category_covers_a_service_that_is_added_to_it_later(shop):
+    shop.bring_in({"staff.csv": STAFF.replace("Stylist,Cut", "Stylist,Hair")})
+    shop.bring_in({"services.csv": SERVICES + "Perm,Hair,120,95\nFacial,Face,30,40\n"})
+    assert set(shop.links("Bea Cruz", "provides")) == {"Cut", "Colour", "Perm"}
+
+
+def test_a_file_that_differs_from_an_edit_says_so_each_time_and_can_be_made_to_win(shop):
+    edit_elsewhere(shop, "Cut", price=35, description="With a wash")
+    edit_elsewhere(shop, "Bea Cruz", role="Manager")
+    dearer = {"services.csv": SERVICES.replace("30,30", "30,32")}
+    for _ in range(2):
+        report = shop.bring_in(dearer)
+        assert 'price stays "35"' in report and "--overwrite" in report and "Manager" not in report
+    assert 'price "35" -> "32"' in shop.bring_in(dearer, overwrite=True)
+    assert shop.entity("Cut").fields.items() >= {"price": 32, "description": "With a wash"}.items()
+    assert shop.entity("Bea Cruz").fields["role"] == "Manager"
+
+
+def test_an_event_that_an_edit_has_overtaken_is_reported(shop):
+    edit_elsewhere(shop, "Cut", price=35)
+    event = '{"op": "upsert", "type": "SERVICE", "id": "cut", "version": 1, "fields": {"name": "Cut", "price": 40}}'
+    assert "SERVICE cut: to change it, give a version above 5" in shop.bring_in({"catalog.jsonl": event})
+
+
 def test_a_renamed_row_keeps_its_id_and_its_links(shop):
     shop.bring_in({"staff.csv": STAFF.replace("Bea Cruz", "Bea Novak")})
     shop.bring_in({"services.csv": SERVICES.replace("Shave", "Wet shave")})
@@ -150,7 +174,7 @@ def test_a_leavers_bookings_are_kept_and_listed(shop):
     start = datetime.combine(MONDAY, datetime.min.time()).replace(hour=10)
     shop.bring_in({"bookings.csv": f"Start,Customer,Staff,Service\n{start},Pia Roth,Cal Dunn,Shave\n"})
     report = shop.bring_in({"staff.csv": STAFF.rpartition("Cal")[0]})
-    assert "Bookings that need attention\n  Pia Roth on Mon" in report
+    assert "nobody has been told\n  Pia Roth on Mon" in report and "no longer offered: Cal Dunn" in report
     assert len(diary(shop)) == 1
 
 

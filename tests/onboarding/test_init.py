@@ -230,3 +230,20 @@ def test_a_price_that_could_be_two_numbers_is_refused():
 def test_the_locale_is_that_of_the_zones_country():
     zones = ["Europe/London", "Australia/Brisbane", "Europe/Berlin", "US/Pacific", "UTC"]
     assert list(map(locale_of, zones)) == ["en-GB", "en-AU", "de-DE", "en-US", "en-US"]
+
+
+@pytest.mark.parametrize(
+    "below",
+    [",,\nGift vouchers available,,", ",,\nCash only,,\nNo refunds,,\n,,\nThank you,,", "Prices include VAT,,"],
+)
+def test_a_short_footnote_under_a_price_list_is_no_service(onboard, below):
+    business = onboard({"prices.csv": f"Service,Minutes,Price\nCut,30,20\nFringe,,\nShave,15,9\n{below}\n"})
+    assert business.names("SERVICE") == ["Cut", "Fringe", "Shave"]
+    assert "a remark" in business.report
+
+
+def test_a_place_is_known_by_its_usual_abbreviation(onboard):
+    staff = "Name,Branch\nAnn Lee,High St / Mill Road\nBo Yu,Saint Annes Sq.\n"
+    business = onboard({"staff.csv": staff, "branches.csv": "Branch\nHigh Street\nMill Rd\nSt Annes Square\n"})
+    assert set(business.links("Ann Lee", "works_at")) == {"High Street", "Mill Rd"}
+    assert set(business.links("Bo Yu", "works_at")) == {"St Annes Square"}

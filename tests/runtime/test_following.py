@@ -38,3 +38,11 @@ def test_edited_files_are_taken_in_at_start_and_a_lost_tie_is_reported(studio, c
     tenant = Engine([load_business(folder)], studio.database).tenant("studio")
     assert tenant.schema.outcome["BOOK"].label == "Renamed" and tenant.catalog.get("STAFF", "s9")
     assert "STAFF s2 has two contents" in caplog.text
+
+
+def test_an_edited_line_that_a_change_elsewhere_has_overtaken_is_reported(studio, caplog):
+    studio.run(studio.tenant.apply([Event.entity("STAFF", "s2", {"name": "Abe", "hours": "Mon 9-5"}, 1)]))
+    edit = {"op": "upsert", "type": "STAFF", "id": "s2", "fields": {"name": "Abe Tanaka"}}
+    (studio.business.folder / "catalog.jsonl").write_text(json.dumps(edit))
+    Engine([load_business(studio.business.folder)], studio.database)
+    assert "STAFF s2 was changed elsewhere, so its line is ignored. Give it a version above 1" in caplog.text

@@ -45,6 +45,7 @@ def import_files(
     into: Annotated[str | None, typer.Option(help="Add the rows to this dimension, by its declared fields.")] = None,
     renamed: Annotated[list[str] | None, typer.Option(metavar="OLD=NEW", help="This row was renamed.")] = None,
     left: Annotated[list[str] | None, typer.Option(metavar="OLD", help="This row left, and was not renamed.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let these files win over later edits.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the catalog's changes, and make none.")] = False,
 ) -> None:
     """Bring changed files, or existing appointments, into a business."""
@@ -63,7 +64,7 @@ def import_files(
         raise SaysoError('Write a rename as --renamed "Old name=New name".')
     said = dict.fromkeys(left or ()) | {pair.partition("=")[0]: pair.partition("=")[2] for pair in renamed or ()}
     with _updating(folder, data, dry_run) as update:
-        update.bring_in(files, Owner(is_same, said), into)
+        update.bring_in(files, Owner(is_same, said), into, overwrite)
         if open_questions:
             raise SaysoError("\n".join([*open_questions, "Nothing was changed."]))
 

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import quote
 
 import typer
 
@@ -24,7 +25,13 @@ def serve(
     """Serve businesses over HTTP."""
     from sayso.server import serving
 
-    serving.serve(folders, data, host, port, workers, lambda engine, address: announce(engine, address, data))
+    def ready(engine: "Engine", address: str) -> None:
+        announce(engine, address, data)
+        first = next(iter(engine.tenants))
+        typer.echo(f"Customers chat at {address}/chat/{quote(first) if len(engine.tenants) == 1 else 'NAME'}")
+        typer.echo(f"Staff sign in at {address}/console, with a token from `sayso user add`")
+
+    serving.serve(folders, data, host, port, workers, ready)
 
 
 def announce(engine: "Engine", address: str, data: Path) -> None:

@@ -14,7 +14,7 @@ from sayso.onboarding.folder import Folder
 from sayso.onboarding.importing.changes import Changes, Imported, reimport
 from sayso.onboarding.importing.renames import Owner
 from sayso.onboarding.overview import describe, list_unbookable
-from sayso.onboarding.report import Part, Report
+from sayso.onboarding.report import Part, Report, quoted
 from sayso.onboarding.spreadsheets.cells import Custom, locale_of
 from sayso.onboarding.spreadsheets.sheets import Sheet, by_subject
 from sayso.onboarding.translating.translation import translate
@@ -45,6 +45,8 @@ def create_business(path: Path, paths: list[Path], zone: str, name: str | None, 
         report.add(Part.LEFT_OUT, f"{', '.join(scoped)}: personal records go to storage only, with `sayso import`")
     describe(catalog, translation.schema, report)
     list_unbookable(catalog, translation.schema, report)
+    if not name:
+        report.add(Part.ASSUMED, f"the name {quoted(settings.name)}, which customers see; change it in business.toml")
     if not locale:
         report.add(Part.ASSUMED, f"the locale {settings.locale}, and prices in {custom.currency}; see business.toml")
     folder.write("business.toml", text)

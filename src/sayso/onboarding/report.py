@@ -10,7 +10,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 class Part(Enum):
     NOT_APPLIED = "Not applied: customers can still book these times"
-    ATTENTION = "Bookings that need attention"
+    ATTENTION = "Bookings that need attention: each stays booked, and nobody has been told"
     FOUND = "Found"
     CHANGED = "Changed"
     KEPT = "Kept, because it was edited elsewhere"

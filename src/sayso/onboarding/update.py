@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from sayso.catalog.events import Event, winners
 from sayso.catalog.index import Catalog
+from sayso.diary.bookings import Booking
 from sayso.diary.diary import Diary
 from sayso.diary.rules import MANAGE_BOOKINGS, Rules
 from sayso.diary.terms import Offering
@@ -19,6 +20,7 @@ from sayso.onboarding.folder import TRANSLATED, Folder
 from sayso.onboarding.importing.appointments import Appointment, adopt, from_table
 from sayso.onboarding.importing.calendars import from_calendar
 from sayso.onboarding.importing.changes import Changes, Imported, reimport
+from sayso.onboarding.importing.facts import combined
 from sayso.onboarding.importing.records import Records, dimension_for
 from sayso.onboarding.importing.renames import Owner
 from sayso.onboarding.overview import list_unbookable
@@ -37,7 +39,7 @@ if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
 IMPORTER = Actor("staff", "import", frozenset({MANAGE_BOOKINGS}))
-STRANDED = {"not_offered": "is with someone or something no longer offered", "closed": "is outside the hours"}
+STRANDED = {"not_offered": "these are no longer offered together", "closed": "it is outside the hours"}
 
 
 class Update:
@@ -60,7 +62,7 @@ class Update:
         self._translation: Translation | None = None
         self._bookings, self._calendars = list[Sheet](), list[Path]()
 
-    def bring_in(self, paths: list[Path], owner: Owner, into: str | None = None) -> None:
+    def bring_in(self, paths: list[Path], owner: Owner, into: str | None = None, overwrite: bool = False) -> None:
         files = read_files(paths, self.report)
         if into and into not in self.schema.dimension:
             raise SaysoError(f'There is no dimension "{into}". There are: {", ".join(self.schema.dimension)}.')
@@ -78,7 +80,7 @@ class Update:
             else:
                 sheets.append(sheet)
         if sheets or files.directory:
-            self._take_catalog(sheets, files, owner)
+            self._take_catalog(sheets, files, owner, overwrite)
         if sheets or files.directory or files.events:
             self.translate()
             list_unbookable(self.catalog, self.schema, self.report)
@@ -93,20 +95,24 @@ class Update:
                 self._put(Event.entity(entity.type, entity.id, entity.fields, held.version + 1 if held else 0))
 
     def _take_events(self, events: list[Event]) -> None:
-        for event in events:
+        latest = {event.subject: event.version for event in winners(events)[0]}
+        for event in (event for event in events if event.version == latest[event.subject]):
             held = self._held.get(event.subject)
-            if held and event.ties_with(held):
+            if held and event.version <= held.version and event.fields != held.fields:
                 self.report.add(Part.KEPT, f"{event.describe()}: to change it, give a version above {held.version}")
             elif not held or event.rank > held.rank:
                 self._put(event)
         if self._new:
             self.report.add(Part.CHANGED, f"catalog events applied: {len(self._new):,}")
 
-    def _take_catalog(self, sheets: list[Sheet], files: Files, owner: Owner) -> None:
+    def _take_catalog(self, sheets: list[Sheet], files: Files, owner: Owner, overwrite: bool) -> None:
         last, held = self.folder.imported(), self._public(list(self._held.values()))
         declared = [dimension.id for dimension in self.schema.dimensions if not dimension.scopes]
         self._imported = reimport(last, sheets, files.directory, held, self.custom, owner, self.report, declared)
-        for event in Changes(last.facts, self._imported.facts, held, self.report).events:
+        given = combined(
+            source for name, source in self._imported.sources.items() if source is not last.sources.get(name)
+        )
+        for event in Changes(last.facts, self._imported.facts, held, self.report, given, overwrite).events:
             self._put(event)
 
     def _put(self, event: Event) -> None:
@@ -176,5 +182,10 @@ class Update:
         adopt(appointments, database, lambda connection: Diary(connection, offering, IMPORTER, now), self.report)
         with database.reading() as connection:
             for booking, why in Diary(connection, offering, IMPORTER, now).stranded():
-                about = f"{booking.name or 'someone'} on {booking.start:%a %d %b %Y %H:%M} ({booking.reference})"
-                self.report.add(Part.ATTENTION, f"{about} {STRANDED[why]}")
+                self.report.add(Part.ATTENTION, self._trouble_with(booking, why))
+
+    def _trouble_with(self, booking: Booking, why: str) -> str:
+        about = f"{booking.name or 'someone'} on {booking.start:%a %d %b %Y %H:%M} ({booking.reference})"
+        gone = [booking.names.get(kind, id) for kind, id in booking.gone_from(self.catalog)]
+        trouble = f"no longer offered: {', '.join(gone)}" if gone else STRANDED[why]
+        return f"{about}, {', '.join(booking.names.values())}; {trouble}" if booking.names else f"{about}; {trouble}"

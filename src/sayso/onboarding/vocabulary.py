@@ -20,6 +20,7 @@ _HEADINGS = {meaning: re.compile(pattern) for meaning, pattern in _WORDS["headin
 CELLS: dict[str, frozenset[str]] = {name: frozenset(cells) for name, cells in _WORDS["cells"].items()}
 PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _WORDS["patterns"].items()}
 MEANINGS = {name: frozenset(meanings.split()) for name, meanings in _WORDS["meanings"].items()}
+ABBREVIATIONS: dict[str, str] = _WORDS["abbreviations"]
 ALIASES: dict[str, list[str]] = _WORDS["aliases"]
 
 

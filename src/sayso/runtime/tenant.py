@@ -135,14 +135,20 @@ def take_in(business: Business, database: Database) -> None:
     events = list(business.catalog_events()) if known[0] != digests[0] else []
     with database.transaction() as connection:
         lock(connection, f"files {business.id}")
+        newer = stored.overtaken(connection, business.id, events) if events else []
         ties = stored.store_events(connection, business.id, events)
         if stored.file_digests(connection, business.id)[1] != digests[1]:
             stored.publish_schema(connection, business.id, business.schema)
         stored.note_digests(connection, business.id, *digests)
-    for event in ties[:MOST_TIES_LOGGED]:
-        log.warning("%s: %s", business.catalog_file, lost_tie(for_the_log(event, business.schema)))
-    if len(ties) > MOST_TIES_LOGGED:
-        log.warning("%s: and %d more like these", business.catalog_file, len(ties) - MOST_TIES_LOGGED)
+    for ignored, explained in ((ties, lost_tie), (newer, _changed_elsewhere)):
+        for event in ignored[:MOST_TIES_LOGGED]:
+            log.warning("%s: %s", business.catalog_file, explained(for_the_log(event, business.schema)))
+        if len(ignored) > MOST_TIES_LOGGED:
+            log.warning("%s: and %d more like these", business.catalog_file, len(ignored) - MOST_TIES_LOGGED)
+
+
+def _changed_elsewhere(held: Event) -> str:
+    return f"{held.describe()} was changed elsewhere, so its line is ignored. Give it a version above {held.version}."
 
 
 def for_the_log(event: Event, schema: Schema) -> Event:

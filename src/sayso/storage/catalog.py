@@ -78,6 +78,13 @@ def stored_events(connection: Connection, business: str) -> Iterable[Event]:
         events, after = changes(connection, business, after)
 
 
+def overtaken(connection: Connection, business: str, events: Iterable[Event]) -> list[Event]:
+    """The held events that have a higher version than these, and other content."""
+    offered = {event.subject: event for event in winners(events)[0]}
+    pairs = ((held, offered.get(held.subject)) for held in stored_events(connection, business))
+    return [held for held, event in pairs if event and held.version > event.version and held.fields != event.fields]
+
+
 def publish_schema(connection: Connection, business: str, schema: Schema) -> int:
     """Returns its version."""
     sequence = _lock(connection, business) + 1

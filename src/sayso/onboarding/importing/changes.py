@@ -95,16 +95,28 @@ def _settle_renames(draft: Draft, old: Facts, new: Facts, owner: Owner) -> None:
 
 
 class Changes:
-    """Only what differs between the old facts and the new is applied, and never over an edit made elsewhere."""
+    """Only what differs between the old facts and the new is applied, and never over an edit made elsewhere.
 
-    def __init__(self, old: Facts, new: Facts, held: list[Event], report: Report) -> None:
+    Wherever such an edit differs from what the files just `given` say, that is reported, or else it is overwritten.
+    """
+
+    def __init__(
+        self,
+        old: Facts,
+        new: Facts,
+        held: list[Event],
+        report: Report,
+        given: Facts | None = None,
+        overwrite: bool = False,
+    ) -> None:
+        self._given, self._overwrite = given or {}, overwrite
         self._held, self._report = {event.subject: event for event in held}, report
         self._entities = {
             members[0]: fields for relation, members, _, fields in held if not relation and fields is not None
         }
         self._names = {ref: str(fields.get("name", ref[1])) for ref, fields in self._entities.items()}
         self._links: dict[tuple[str, Ref, str], list[str]] = defaultdict(list)
-        changed = [subject for subject in old | new if old.get(subject) != new.get(subject)]
+        changed = [subject for subject in old | new if old.get(subject) != new.get(subject) or self._given.get(subject)]
         self.events = [e for s in changed if not s[0] for e in self._entity(s, old.get(s, {}), new.get(s, {}))]
         self.events += [e for s in changed if s[0] for e in self._relation(s, old.get(s), new.get(s))]
         for (sign, ref, relation), names in self._links.items():
@@ -128,7 +140,7 @@ class Changes:
             self._entities[ref], self._names[ref] = new, new["name"]
             self._report.add(Part.CHANGED, f"+ {label} {new['name']}")
             yield self._event(subject, new)
-        elif now is not None and (fields := self._updated(self._names[ref], old, new, now)) != now:
+        elif now is not None and (fields := self._updated(subject, old, new, now)) != now:
             self._names[ref] = str(fields.get("name", ref[1]))
             yield self._event(subject, fields)
 
@@ -143,20 +155,22 @@ class Changes:
                 self._links["-" if new is None else "+", first, str(relation)].append(names)
             yield self._event(subject, new)
         elif new is not None and now is not None and is_live:
-            name = " and ".join(self._names[ref] for ref in members)
-            if (fields := self._updated(name, old or {}, new, now)) != now:
+            fields = self._updated(subject, old or {}, new, now)
+            if fields != now:
                 yield self._event(subject, fields)
 
     def _in_order(self, members: Members) -> list[Ref]:
         kinds = kinds_of({ref[0]: self._entities[ref].keys() for ref in members})
         return sorted(members, key=lambda ref: in_order(kinds).index(ref[0]))
 
-    def _updated(self, name: str, old: Fields, new: Fields, now: Fields) -> Fields:
-        fields = dict(now)
-        for key in (key for key in old | new if old.get(key) != new.get(key) != now.get(key)):
+    def _updated(self, subject: Subject, old: Fields, new: Fields, now: Fields) -> Fields:
+        fields, name = dict(now), " and ".join(self._names[ref] for ref in subject[1])
+        stated = (key for key in old | new if old.get(key) != new.get(key) or key in self._given.get(subject, ()))
+        for key in (key for key in stated if new.get(key) != now.get(key)):
             shown = [quoted(side[key]) if key in side else "nothing" for side in (now, new)]
-            if old and now.get(key) != old.get(key):
-                self._report.add(Part.KEPT, f"{name}: {key} stays {shown[0]}, though the file now says {shown[1]}")
+            if old and now.get(key) != old.get(key) and not self._overwrite:
+                kept = f"{name}: {key} stays {shown[0]}, though the file now says {shown[1]}"
+                self._report.add(Part.KEPT, f"{kept}. To take the file's, add --overwrite")
                 continue
             self._report.add(Part.CHANGED, f"~ {name}: {key} {shown[0]} -> {shown[1]}")
             if key in new:

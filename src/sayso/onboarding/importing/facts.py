@@ -8,6 +8,7 @@ from sayso.catalog.index import Catalog
 from sayso.onboarding.kinds import BETWEEN
 from sayso.onboarding.plan import Plan, linked, plan_of
 from sayso.onboarding.report import Part, Report, quoted, some
+from sayso.onboarding.spreadsheets.groups import categories_of
 from sayso.onboarding.spreadsheets.source import Facts, Source, Subject
 from sayso.onboarding.vocabulary import label_of
 
@@ -22,12 +23,13 @@ def combined(sources: Iterable[Source]) -> Facts:
         for subject, fields in source.facts.items():
             held = facts.get(subject, {})
             facts[subject] = held | fields | _also_closed(held, fields.get("closed", ""))
-    listed: dict[str, list[Ref]] = {}
+    listed: dict[tuple[str, str], list[Ref]] = {}
     for (relation, members), fields in facts.items():
         if relation is None and "name" in fields:
-            listed.setdefault(members[0][0], []).append(members[0])
-    for name, ref, dimension in (mark for source in ordered for mark in source.everything):
-        for other in listed.get(dimension, ()):
+            for category in ("", *categories_of(fields)):
+                listed.setdefault((members[0][0], category), []).append(members[0])
+    for name, ref, dimension, category in (mark for source in ordered for mark in source.everything):
+        for other in listed.get((dimension, category), ()):
             facts.setdefault((name, tuple(sorted((ref, other)))), {})
     return facts
 

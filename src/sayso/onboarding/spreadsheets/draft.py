@@ -22,8 +22,8 @@ class Statement:
     defines: list[str] = field(default_factory=list)
     """The dimensions whose entities it lists, as against those that it only mentions."""
     facts: dict[Subject, Fields] = field(default_factory=lambda: defaultdict(dict))
-    everything: list[tuple[str, Thing, str]] = field(default_factory=list)
-    """A relation, a thing and a dimension, for each "All", which also covers what is added later."""
+    everything: list[tuple[str, Thing, str, str]] = field(default_factory=list)
+    """A relation, a thing, a dimension and a category, or none for "All". Each also covers what is added later."""
     usual_hours: str = ""
     usual_closed: str = ""
 

@@ -11,7 +11,7 @@ from sayso.catalog.index import values_of
 from sayso.matching.names import NameIndex, stressed
 from sayso.matching.words import words
 from sayso.onboarding.report import quoted, some
-from sayso.onboarding.vocabulary import CELLS, PATTERNS, Kind, key_of, label_of, singular
+from sayso.onboarding.vocabulary import ABBREVIATIONS, CELLS, PATTERNS, Kind, key_of, label_of, singular
 
 GROUPING_FIELDS = ("category", "specialty", "role")
 LONGEST_RUN = 5  # a name is cut into no more pieces than this by the commas within it
@@ -40,7 +40,8 @@ class Named:
     things: list[Thing] = field(default_factory=list)
     exact: int = 0
     """How many of its pieces were a name or an id."""
-    groups: int = 0
+    groups: list[str] = field(default_factory=list)
+    """The keys of the categories that it names."""
     guesses: list[str] = field(default_factory=list)
     misses: list[str] = field(default_factory=list)
     everything: bool = False
@@ -48,8 +49,14 @@ class Named:
 
 @lru_cache(maxsize=200_000)
 def name_key(text: str) -> str:
-    """The same whatever the case, punctuation, title or order of words."""
-    return " ".join(sorted(stressed(text.replace("+", " plus ") if text.endswith("+") else text))) or text
+    """The same whatever the case, punctuation, title, abbreviations or order of words."""
+    said = stressed(text.replace("+", " plus ") if text.endswith("+") else text)
+    return " ".join(sorted(ABBREVIATIONS.get(word, word) for word in said)) or text
+
+
+def categories_of(fields: Fields) -> set[str]:
+    """The keys of the categories, specialties and roles by which a cell may name it."""
+    return {_group_key(str(value)) for key in GROUPING_FIELDS for value in values_of(fields, key)}
 
 
 def pieces_of(cell: str) -> list[str]:
@@ -119,7 +126,7 @@ class Group:
                 named.misses.append(f"{quoted(piece)} is the name of {len(found)}; use an id, or tell them apart")
             elif members := self._members(piece):
                 named.things += members
-                named.groups += 1
+                named.groups.append(_group_key(piece))
             elif len(parts) > 1 and any(found or self._members(part) for part, found in self._runs(parts)):
                 self._read_pieces(parts, named, guess)
             elif len(codes := piece.split()) > 1 and all(_code(code) in self._by_code for code in codes):
@@ -173,7 +180,7 @@ class _LooseNames:
         self.shortened: dict[str, list[Thing]] = defaultdict(list)
         for thing in things:
             self.index.put(thing.id, [thing.name])
-            for group in {_group_key(str(value)) for key in GROUPING_FIELDS for value in values_of(thing.fields, key)}:
+            for group in categories_of(thing.fields):
                 self.members[group].append(thing)
             if len(said := stressed(thing.name)) > 1:
                 first, last = said[0], said[-1]

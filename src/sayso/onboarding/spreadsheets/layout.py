@@ -10,7 +10,7 @@ from sayso.onboarding.spreadsheets.sheets import LOOKS, Column
 from sayso.onboarding.vocabulary import PATTERNS, kind_in, meaning_of
 from sayso.tables import Row, Table, table_of
 
-SENTENCE_WORDS = 7
+SENTENCE_WORDS, AFTERWORD_WORDS = 7, 4
 HOURS_ADVICE = 'Enter it in an "Hours" or "Days off" column and run `sayso import`, or in the console.'
 
 
@@ -62,21 +62,38 @@ def _is_header(row: Row) -> bool:
 
 
 def _without_remarks(table: Table, report: Report) -> Table:
-    kept = []
+    kept, afterword = [], _afterword(table)
     for row in table.rows:
         first, alone = row.filled[0], len(row.filled) == 1 and len(table.header) > 1
         if PATTERNS["total"].search(first):
             _leave_out(table, row, "a total", report)
-        elif alone and (first.lower().startswith(("*", "#", "note", "nb")) or _is_sentence(first, row, table)):
+        elif alone and (row.number in afterword or PATTERNS["remark"].search(first) or _words(row) >= SENTENCE_WORDS):
             _leave_out(table, row, "a remark", report)
         else:
             kept.append(row)
     return replace(table, rows=kept)
 
 
-def _is_sentence(text: str, row: Row, table: Table) -> bool:
-    afterword = row is table.rows[-1] and len(table.rows) > 1 and row.number > table.rows[-2].number + 1
-    return len(text.split()) >= (4 if afterword else SENTENCE_WORDS)
+def _afterword(table: Table) -> set[int]:
+    """The lone cells that end a table after an empty row, unless they are short enough to be names in a plain list."""
+    found: list[Row] = []
+    lone: list[Row] = []
+    for row, above in pairwise(reversed(table.rows)):
+        if len(row.filled) > 1:
+            break
+        lone.append(row)
+        if row.number > above.number + 1:
+            found = lone.copy()
+    priced = _is_priced(table) and any(len(row.filled) > 1 for row in table.rows)
+    return {row.number for row in found if priced or _words(row) >= AFTERWORD_WORDS}
+
+
+def _words(row: Row) -> int:
+    return len(row.filled[0].split())
+
+
+def _is_priced(table: Table) -> bool:
+    return any(meaning_of(heading) in ("price", "duration") for heading in table.header)
 
 
 def _leave_out(table: Table, row: Row, what: str, report: Report) -> None:
@@ -114,8 +131,7 @@ def _section_headings(table: Table) -> set[int]:
     ]
     if not full or not lone:
         return set()
-    priced = any(meaning_of(heading) in ("price", "duration") for heading in table.header)
-    if lone[0] is table.rows[0] and (priced or (len(lone) > 1 and min(len(row.filled) for row in full) > 2)):
+    if lone[0] is table.rows[0] and (_is_priced(table) or (len(lone) > 1 and min(len(row.filled) for row in full) > 2)):
         return {row.number for row in lone}
 
     def is_marked(row: Row) -> bool:

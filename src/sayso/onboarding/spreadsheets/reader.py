@@ -182,10 +182,9 @@ class RowReader:
             for part, lines in ((Part.ASSUMED, named.guesses), (Part.UNMATCHED, named.misses)):
                 for line in lines if one.column.meaning is None or not one.by_category else ():
                     self._tell(part, f"{one.column.heading}: {line}", row)
-            if named.everything and len(named.things) == len(one.group.things):
-                self.statement.everything.append(
-                    (self.draft.relation((thing.dimension, one.group.id)), thing, one.group.id)
-                )
+            for category in [""] if named.everything and len(named.things) == len(one.group.things) else named.groups:
+                relation = self.draft.relation((thing.dimension, one.group.id))
+                self.statement.everything.append((relation, thing, one.group.id, category))
         for others in targets.values():
             for other in others:
                 self.draft.link(self.source, (thing, other))

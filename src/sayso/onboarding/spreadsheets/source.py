@@ -15,7 +15,7 @@ class Source:
     facts: Facts
     header: list[str] = field(default_factory=list)
     defines: list[str] = field(default_factory=list)
-    everything: list[tuple[str, Ref, str]] = field(default_factory=list)
+    everything: list[tuple[str, Ref, str, str]] = field(default_factory=list)
     usual_hours: str = ""
     usual_closed: str = ""
 
@@ -24,7 +24,9 @@ class Source:
         facts: Facts = {}
         for (relation, things), fields in said.facts.items():
             facts.setdefault((relation, tuple((thing.dimension, thing.id) for thing in things)), {}).update(fields)
-        everything = [(name, (thing.dimension, thing.id), other) for name, thing, other in said.everything]
+        everything = [
+            (name, (one.dimension, one.id), other, category) for name, one, other, category in said.everything
+        ]
         return cls(facts, said.header, said.defines, everything, said.usual_hours, said.usual_closed)
 
     def saved(self) -> dict[str, Any]:
@@ -34,5 +36,5 @@ class Source:
     @classmethod
     def restored(cls, saved: dict[str, Any]) -> "Source":
         facts = {(name, tuple((kind, id) for kind, id in members)): fields for name, members, fields in saved["facts"]}
-        everything = [(name, (kind, id), other) for name, (kind, id), other in saved["everything"]]
+        everything = [(name, (kind, id), other, category) for name, (kind, id), other, category in saved["everything"]]
         return cls(facts, saved["header"], saved["defines"], everything, saved["usual_hours"], saved["usual_closed"])

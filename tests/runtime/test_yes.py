@@ -8,7 +8,7 @@ from sayso.operations.actor import Actor
 from sayso.operations.request import Answer
 from sayso.runtime.understanding import Understanding
 from sayso.storage.tables import outbox
-from tests.runtime.support import BOOKING, NOW, at_summary, statuses
+from tests.runtime.support import BOOKING, MANAGER, NOW, at_summary, statuses
 
 
 def test_what_is_shown_is_what_is_sent_even_past_midnight(studio, ledger):
@@ -19,12 +19,20 @@ def test_what_is_shown_is_what_is_sent_even_past_midnight(studio, ledger):
     assert [(request.parameters, request.key) for request in ledger.sent] == [(shown["parameters"], shown["id"])]
 
 
-def test_a_yes_with_a_change_in_it_needs_a_yes_of_its_own(studio, ledger):
+@pytest.mark.parametrize(
+    ("change", "slot"),
+    [
+        ("ok but make it March 11 at 2pm", "s1-11-14"),
+        ("fine but make it Thursday the 11th", "s1-11-9"),
+        ("sure, with Kwame", "s2-9-9"),
+    ],
+)
+def test_a_yes_with_a_change_in_it_needs_a_yes_of_its_own(studio, ledger, change, slot):
     chat = at_summary(studio)
     first = chat.reply["pending"]["id"]
-    assert chat.say("ok but make it March 11 at 2pm")["pending"]["id"] != first and not ledger.sent
+    assert chat.say(change)["pending"]["id"] != first and not ledger.sent
     chat.say("Yes please, thanks")
-    assert [request.parameters["SLOT"] for request in ledger.sent] == ["s1-11-14"]
+    assert [request.parameters["SLOT"] for request in ledger.sent] == [slot]
 
 
 def test_no_answer_is_not_a_yes_and_ends_the_summary_it_follows(studio, ledger):
@@ -112,6 +120,13 @@ def test_a_refused_write_is_failed_and_stays_so(studio, ledger):
         ledger.faults.append(refusal)
         assert statuses(chat.say("yes")) == statuses(chat.say("yes")) == ["failed"]
     assert len(ledger.sent) == 2 and not studio.inbox()
+
+
+@pytest.mark.parametrize("refusal", ["refused", Answer(status="failed")])
+def test_a_refused_cancellation_is_said_to_leave_things_standing(studio, ledger, refusal):
+    chat = at_summary(studio, "Cancel the membership of Beatriz Haddad", actor=MANAGER)
+    ledger.faults.append(refusal)
+    assert "still stands" in chat.say("yes")["text"] and statuses(chat.say("yes")) == ["failed"]
 
 
 def test_a_conversation_and_its_buttons_belong_to_whoever_began_it(studio, ledger):

@@ -78,6 +78,7 @@ def test_bad_input_is_a_problem_document_and_not_a_turn(server):
     bodies = [b"{", b"[]", b'{"id": "m"}', b'{"id": "m", "text": "a", "choice": "b"}', b'{"id": "m", "txet": "a"}']
     bodies += [b'{"id": "m", "text": "\\u0000"}', b'{"id": "m", "text": "\\ud83d"}', b'{"id": ' + b"[" * 9000]
     bodies += [b'{"id": "m", "text": "a", "sent_at": "0001-01-01T00:00:00+10:00"}', b" " * 70_000]
+    bodies += [b'{"id": "m", "choice": null}']
     assert {refusal(server, path, body) for body in bodies} == {400, 413, 422}
     good = b'{"id": "m", "text": "hello"}'
     assert refusal(server, path, good, "wrong") == 401

@@ -66,7 +66,7 @@ class _SharedLocks:
                 url, retry=Retry(NoBackoff(), 1), socket_timeout=REDIS_TIMEOUT_S, socket_connect_timeout=REDIS_TIMEOUT_S
             )
         except ImportError:
-            raise SaysoError("Redis needs a client: pip install 'sayso[redis]'") from None
+            raise SaysoError("Redis needs a client. In Sayso's checkout, run: pip install '.[redis]'") from None
         except ValueError:
             raise SaysoError("SAYSO_REDIS_URL is not like redis://host:6379") from None
         self._faults, self._resting_until = (RedisError, OSError), 0.0

@@ -188,4 +188,4 @@ def _postgresql(url: str) -> Engine:
     except (ArgumentError, ValueError):
         raise SaysoError("SAYSO_DATABASE_URL is not like postgresql://user:password@host:5432/name") from None
     except ImportError:
-        raise SaysoError("PostgreSQL needs a driver: pip install 'sayso[postgres]'") from None
+        raise SaysoError("PostgreSQL needs a driver. In Sayso's checkout, run: pip install '.[postgres]'") from None

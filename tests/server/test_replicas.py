@@ -64,7 +64,7 @@ def test_of_ten_who_agree_to_the_last_time_at_once_one_gets_it_and_nobody_is_mov
     salon = copy_example("salon", tmp_path)
     soon = (date.today() + timedelta(days) for days in range(3, 20))
     day = next(day for day in soon if day.weekday() == 2 and f"{day:%m-%d}" not in ("12-25", "01-01", "07-04"))
-    names = [f"{given} Okoro" for given in "Ada Ben Cleo Dev Esme Finn Gita Hugo Iris Jon".split()]
+    names = [f"{given} Okoro" for given in ["Ada", "Ben", "Cleo", "Dev", "Esme", "Finn", "Gita", "Hugo", "Iris", "Jon"]]
     replicas = [Served(tmp_path / "data", salon, database_url=database_url) for _ in range(2)]
     with replicas[0], replicas[1], ThreadPoolExecutor(len(names)) as threads:
         for n, name in enumerate(names):

@@ -12,6 +12,7 @@ from sayso.runtime.forms import submit
 from sayso.runtime.harness import Harness
 from tests.providers import stub
 from tests.providers.bench import ANN, link, outcome, thing, write_folder
+from tests.serving import Served
 
 CODE = """
 from datetime import date
@@ -70,6 +71,19 @@ def test_a_system_that_is_down_fails_the_write_and_leaves_nothing_to_settle(tmp_
 def test_typed_values_stay_values_in_a_query(tmp_path):
     with stub.serving(system) as url:
         assert write(tmp_path, url, "GET/200").data["heard"] == "/200?day=2027-03-09&who=a%26b%3Dc&paid=true"
+
+
+def test_an_async_function_runs_on_the_real_servers_event_loop(tmp_path):
+    with stub.serving(system) as url:
+        schema = {"outcomes": [outcome("add", "name") | {"label": "Add a note"}]}
+        folder = write_folder(tmp_path, f'kind = "python"\noptions = {{url = "{url}"}}', schema, provider=CODE)
+        (folder / "provider.py").write_text(CODE.replace("request.name.split()", '["POST/201"]'))
+        with Served(tmp_path / "data", folder) as server:
+            for id, text in enumerate(("add a note, my name is Lena Fox", "yes")):
+                reply = server.api(
+                    f"/v1/businesses/{folder.name}/conversations/c/messages", {"id": str(id), "text": text}
+                )
+    assert [result["status"] for result in reply["results"]] == ["succeeded"]
 
 
 def test_a_thread_misses_no_change_to_the_catalog_and_trips_over_none():

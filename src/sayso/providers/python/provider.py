@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime
-from inspect import isawaitable
+from inspect import isawaitable, iscoroutinefunction
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -93,6 +93,8 @@ class PythonProvider(Provider):
     async def _remote(self, function: Function, typed: BaseModel, request: Request) -> Answer:
         call = Call(request, self._surroundings, self._http)
         try:
+            if iscoroutinefunction(function.run):
+                return _answer(await function.run(typed, call))
             returned = await asyncio.get_running_loop().run_in_executor(self._threads, function.run, typed, call)
             return _answer(await returned if isawaitable(returned) else returned)
         except Refusal as refusal:

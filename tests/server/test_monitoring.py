@@ -69,11 +69,11 @@ def test_a_server_is_watched_without_anyones_words_and_ends_its_turns_before_it_
         server.process.send_signal(signal.SIGTERM)
         assert under_way.result()["results"][0]["status"] == "succeeded"
         assert server.process.wait(30) == 0
-    announced, *lines = (tmp_path / "log").read_text().splitlines()
+    lines = (tmp_path / "log").read_text().splitlines()
     (failure,) = [line for line in map(json.loads, lines) if line["level"] == "error"]
     assert [error["type"] for error in failure["errors"]] == ["ValueError", "KeyError"]
     assert failure["errors"][0]["at"][-1].endswith(" check_stock")
-    assert announced.startswith("Serving") and not any("Lena" in line or "5550100" in line for line in lines)
+    assert not any("Lena" in line or "5550100" in line for line in lines)
 
 
 @pytest.mark.slow

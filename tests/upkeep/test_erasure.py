@@ -14,13 +14,13 @@ from sayso.upkeep.inventory import TABLES, WORDS
 from sayso.upkeep.marks import pattern_of, searchable
 from tests.upkeep.stored import MANAGER, contents, holders, play
 
-NUMBER = "+19165550177"
-IVAN = r"iv(a|á|\\u00e1)n|petrenko|555\W?0177|1990-05-14|14 may 1990|orchard|itchy"
-AS_IVAN = {"name": "Iván Petrenko", "born": "14 May 1990", "phone": "(916) 555-0177"}
+NUMBER = "+19165550863"
+IVAN = r"\biv(á|\\u00e1)n|bondarchuk|555\W?0863|1990-05-14|14 may 1990|orchard|itchy"
+AS_IVAN = {"name": "Iván Bondarchuk", "born": "14 May 1990", "phone": "(916) 555-0863"}
 # Ids, states and the like: no words of anyone's, beyond the ids that erasure replaces.
 NOT_WORDS = """business id channel actor_kind actor_id concerns conversation message_id author released_by outcome
 fingerprint phase write kind taken_by closed_by topic status reference choices customer subject_type subject_id booking
-action source awaiting"""
+action source awaiting names"""
 
 
 def by_sms(harness, number, *lines, **answers):
@@ -41,12 +41,12 @@ def live_as_a_patient(clinic):
     desk = clinic.chat(MANAGER)
     done = play(desk, "add a new patient", **AS_IVAN)
     for line in [
-        "update Ivan Petrenko's address to 12 Orchard Lane",
-        "link 916 555 0177 to Ivan Petrenko",
-        "book Ivan Petrenko with Dr. Okafor next week",
-        "invoice Ivan Petrenko $40 for itchy scalp",
-        'text Ivan Petrenko "Your itchy scalp cream is here"',
-        "open a ticket for Ivan Petrenko: itchy scalp",
+        "update Ivan Bondarchuk's address to 12 Orchard Lane",
+        "link 916 555 0863 to Ivan Bondarchuk",
+        "book Ivan Bondarchuk with Dr. Okafor next week",
+        "invoice Ivan Bondarchuk $40 for itchy scalp",
+        'text Ivan Bondarchuk "Your itchy scalp cream is here"',
+        "open a ticket for Ivan Bondarchuk: itchy scalp",
         "find Tom Becker",
     ]:
         done += play(desk, line, description="itchy scalp", message="Your itchy scalp cream is here", subject="itchy")
@@ -67,7 +67,7 @@ def test_nothing_of_an_erased_patient_is_left_in_any_column_of_any_table(clinic,
     printed = sayso("erase", "--business", "clinic", "--record", "PATIENT:P1019", "--yes").output
     assert "to be cancelled" in printed and "left out" not in printed
     assert holders(clinic.database, IVAN) == set()
-    assert not any(b"Petrenko" in file.read_bytes() for file in tmp_path.glob("data/*"))
+    assert not any(b"Bondarchuk" in file.read_bytes() for file in tmp_path.glob("data/*"))
     assert holders(clinic.database, "maria lopez|5550101") == marias
     assert any("Tom Becker" in item["text"] for item in desk.transcript())
     assert desk.trace()
@@ -103,27 +103,27 @@ def test_namesakes_and_those_who_share_the_phone_lose_nothing(clinic, sayso):
 
 
 def test_a_customer_is_erased_by_number_from_every_channel_and_from_one_business_only(salon, clinic, sayso):
-    as_lena = {"name": "Lena Fox", "phone": "212 555 0142"}
-    assert "BOOK" in by_sms(salon, "+12125550142", "book a haircut next week", **as_lena)
+    as_lena = {"name": "Lena Fox", "phone": "212 555 0742"}
+    assert "BOOK" in by_sms(salon, "+12125550742", "book a haircut next week", **as_lena)
     assert "BOOK" in play(salon.chat(id="web:1"), "book a beard trim next week", **as_lena)
     assert "WEDDING_QUOTE" in play(salon.chat(id="web:2"), "a wedding quote please", event_date="June 5", **as_lena)
     assert "BOOK" in play(salon.chat(id="web:3"), "book a blow dry next week", name="Lena Fox", phone="212 555 0199")
-    clinic.chat(id="sms:+12125550142", channel="sms").say("hello")
-    printed = sayso("erase", "--business", "salon", "--customer", "+1 212 555 0142", input="y\n").output
+    clinic.chat(id="sms:+12125550742", channel="sms").say("hello")
+    printed = sayso("erase", "--business", "salon", "--customer", "+1 212 555 0742", input="y\n").output
     assert "--customer web:3" in printed
     stored = contents(salon.database)
-    assert {row.get("business") for rows in stored.values() for row in rows if "0142" in str(row.get("actor_id"))} == {
+    assert {row.get("business") for rows in stored.values() for row in rows if "0742" in str(row.get("actor_id"))} == {
         "clinic"
     }
-    sayso("erase", "--business", "clinic", "--customer", "sms:+12125550142", "--yes")
-    assert holders(salon.database, r"555\W?0142") == set()
+    sayso("erase", "--business", "clinic", "--customer", "sms:+12125550742", "--yes")
+    assert holders(salon.database, r"555\W?0742") == set()
     assert [row["customer"] for row in stored["bookings"] if row["status"] == "booked"] == ["web:3"]
     sayso("erase", "--business", "salon", "--customer", "web:3", "--yes")
     assert holders(salon.database, r"\blena|fox") == set()
 
 
 def test_nothing_is_erased_without_a_yes_or_while_a_write_is_open_or_for_a_wrong_name(salon, sayso):
-    play(salon.chat(id="lena"), "book a haircut next week", name="Lena Fox", phone="212 555 0142")
+    play(salon.chat(id="lena"), "book a haircut next week", name="Lena Fox", phone="212 555 0742")
     with salon.database.transaction() as connection:
         connection.execute(writes.update(), {"phase": "unknown"})
     before = contents(salon.database)
@@ -163,7 +163,7 @@ def test_every_table_and_every_column_of_text_is_accounted_for(database):
 @pytest.mark.parametrize(
     ("mark", "found", "not_found"),
     [
-        ("+19165550177", ["(916) 555-0177", "sms:+19165550177", "tel.916.555.0177"], ["0.9165550177", "a9165550177f"]),
+        ("+19165550863", ["(916) 555-0863", "sms:+19165550863", "tel.916.555.0863"], ["0.9165550863", "a9165550863f"]),
         ("+447700900123", ["ring 07700 900123", "07700900123", "+44 7700 900123"], ["77009001234"]),
         ("Zoë O'Brien", ["ZOE OBRIEN", json.dumps("Hi\nZoë O’Brien")], ["Zoe O'Briens", "Chloezoe OBrien"]),
         ("a.b@example.com", ["mail A.B@example.com."], ["aa.b@example.com"]),

@@ -10,7 +10,7 @@ from sayso.storage.database import upsert
 KEPT_S = 45 * 86_400  # longer than anything stays due
 
 
-def unannounced(business: str, topic: ColumnElement[str]) -> ColumnElement[bool]:
+def unannounced(business: str | ColumnElement[str], topic: ColumnElement[str]) -> ColumnElement[bool]:
     return ~exists().where(announced.c.business == business, announced.c.topic == topic)
 
 

@@ -3,7 +3,7 @@
 import time
 from datetime import datetime
 
-from sqlalchemy import Connection, Row, Text, cast, select
+from sqlalchemy import ColumnElement, Connection, Row, Text, cast, select
 
 from sayso.channels.announcing import first_to_announce, unannounced
 from sayso.channels.shortcuts import say
@@ -25,11 +25,20 @@ async def notify(tenant: Tenant) -> None:
         await tenant.database.write(_queue, tenant, items)
 
 
+def businesses_with_news(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(inbox.c.business).where(*_is_news()).distinct()))
+
+
 def _new_items(connection: Connection, tenant: Tenant) -> list[Item]:
     kinds, item = tenant.settings.inbox.kinds, inbox.c
-    new = select(item.id, item.kind, item.created_at).filter_by(business=tenant.id, closed_at=None, taken_by=None)
-    new = new.where(item.created_at > time.time() - NEWS_FOR_S, unannounced(tenant.id, "inbox:" + cast(item.id, Text)))
+    new = select(item.id, item.kind, item.created_at).where(item.business == tenant.id, *_is_news())
     return list(connection.execute((new if kinds is None else new.where(item.kind.in_(kinds))).order_by(item.id)))
+
+
+def _is_news() -> list[ColumnElement[bool]]:
+    item = inbox.c
+    waiting = [item.closed_at.is_(None), item.taken_by.is_(None), item.created_at > time.time() - NEWS_FOR_S]
+    return [*waiting, unannounced(item.business, "inbox:" + cast(item.id, Text))]
 
 
 def _queue(connection: Connection, tenant: Tenant, items: list[Item]) -> None:

@@ -17,7 +17,9 @@ class Poster:
     async def post(self, service: str, url: str, **request: Any) -> tuple[int, dict[str, Any]]:
         """The status, and the answer if it is a JSON object."""
         self._session = self._session or aiohttp.ClientSession(
-            timeout=aiohttp.ClientTimeout(TIMEOUT_S), cookie_jar=aiohttp.DummyCookieJar()
+            connector=aiohttp.TCPConnector(limit=0),  # the outbox has limits of its own, for each business
+            timeout=aiohttp.ClientTimeout(TIMEOUT_S),
+            cookie_jar=aiohttp.DummyCookieJar(),
         )
         try:
             async with self._session.post(url, allow_redirects=False, **request) as response:

@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import thread_time
 
 import uvicorn
 from fastapi import FastAPI
@@ -24,6 +25,7 @@ from sayso.server.logs import start_logging
 from sayso.server.monitoring import SHARED_FOLDER, LogCounter
 
 GRACE_S = 30
+OLDEST, LONG_COLLECTION_S = 2, 0.02
 
 
 def build_app(folders: Sequence[str], data: Path) -> FastAPI:
@@ -39,7 +41,20 @@ def build_app(folders: Sequence[str], data: Path) -> FastAPI:
     app = create_app(engine, environment.operator_key(data))
     gc.freeze()
     gc.enable()
+    gc.callbacks.append(_LongLived())
     return app
+
+
+class _LongLived:
+    """Catalogs and indexes that come later are set aside too, once walking them has held up the turns."""
+
+    _began = 0.0
+
+    def __call__(self, phase: str, collection: dict[str, int]) -> None:
+        if collection["generation"] == OLDEST:
+            if phase == "stop" and thread_time() - self._began > LONG_COLLECTION_S:
+                gc.freeze()
+            self._began = thread_time()
 
 
 def serve(

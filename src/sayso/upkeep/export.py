@@ -13,7 +13,7 @@ from sayso.upkeep.finding import Found, theirs_in
 from sayso.upkeep.inventory import WORDS, batches, by_key, provider_tables
 from sayso.upkeep.person import Person
 
-_DOCUMENTS = {"reply", "trace", "release", "result", "answer", "detail", "body", "parameters", "choices"}
+_DOCUMENTS = {"reply", "trace", "release", "result", "answer", "detail", "body", "parameters", "choices", "names"}
 _MOMENTS = {"at", "starts", "ends"}
 # `standing` and `state` repeat the transcript, and hold what confirms an open summary.
 _INTERNAL = {"business", "standing", "state", "concerns", "fingerprint", "name_words", "version", "attempts", "due_at"}

@@ -1,4 +1,4 @@
-"""Times the console's pages on a large clinic: python -m benchmarks.console [POSTGRESQL_URL]
+"""Times the console's pages on a large clinic: python -m bench.console [POSTGRESQL_URL]
 
 The demo's clinic is grown to 100,000 patients, and its stored conversations are copied up to 100,000 turns and audit
 entries, all within the last four weeks. Each page is fetched over loopback HTTP from a real `sayso serve`.

@@ -8,16 +8,18 @@ from sayso.schema.models import WHY, Outcome
 
 MOST_EXAMPLES, MOST_VALUES = 3, 12
 RULES = """You read one message that a person sent to a business's assistant, and answer with commands, in order.
-Each command has a kind, a name, a quote and english. Leave a part empty where it does not apply.
+Each command has a kind, a name, a quote and english. The quote is the person's exact words that the command
+rests on, and a command without one is ignored. Leave name and english empty where they do not apply.
 
 start     They ask for an outcome. name: its id. The commands after it belong to it.
 maybe     They may mean this outcome or another. name: its id. Give one for each.
-give      They give a value. name: the field's key. quote: their exact words for it. english: those words in plain English.
-          A day or an hour goes to the field of type "time to choose", if there is one. For a yes-or-no field, english is yes or no.
+give      They give a value. name: the field's key. quote: the value alone. english: the quote in plain English.
+          A day or an hour goes to the field of type "time to choose", if there is one.
+          For a yes-or-no field, english is yes or no.
 rule_out  They refuse a value. As give.
-any       Any value will do. name: the field's key. quote: their exact words.
-pick      They choose an option by its place. name: the number, from 1. quote: their exact words.
-question  They ask about the business. quote: their exact words. english: the question in plain English.
+any       Any value will do. name: the field's key.
+pick      They choose an option by its place. name: the number, from 1.
+question  They ask about the business. english: the question in plain English.
 drop, restart, back, repeat, more, greet, thanks
           They give the request up, start over, go back, ask what was said, ask for more options, greet, or thank.
 person    They want a human being.

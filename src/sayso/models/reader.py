@@ -1,6 +1,7 @@
 """Asks a language model to read a message, when the embedded interpreter is not enough."""
 
 import asyncio
+import logging
 from dataclasses import dataclass
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -8,9 +9,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel
 
 from sayso.language.context import Context
-from sayso.language.masking import mask
-from sayso.language.reading import Control, Reading, Start
+from sayso.language.foreign import is_a_foreign_sentence
+from sayso.language.interpreter import interpret
+from sayso.language.masking import is_confidential, mask
+from sayso.language.quantities import EMAIL
+from sayso.language.reading import Reading, Start
 from sayso.models import prompt
+from sayso.models.connect import keep_quiet
 from sayso.models.output import Output, ground
 
 if TYPE_CHECKING:
@@ -18,6 +23,7 @@ if TYPE_CHECKING:
 
 MOST_TOKENS = 600
 T = TypeVar("T", bound=BaseModel)
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,15 +41,16 @@ class _Ranking(BaseModel):
 
 
 def could_help(reading: Reading, context: Context, min_confidence: float, always: bool) -> bool:
-    """Never for a yes or a no, nor for the answer to a private question."""
-    if not reading.text.strip() or reading.commands in ((Control("yes"),), (Control("no"),)):
-        return False
-    if context.asked and context.asked.field.private:
+    """Never for the answer to a confidential question."""
+    if not reading.text.strip() or (context.asked and is_confidential(context.asked, context)):
         return False
     starts = [context.lexicon.schema.outcome[c.outcome] for c in reading.commands if isinstance(c, Start)]
     if any(outcome.type == "investigate" for outcome in starts) and not always:
         return False  # the turn's one call is kept for choosing its reads
-    return always or reading.confidence < min_confidence or bool(reading.unexplained)
+    if always or reading.confidence < min_confidence or reading.unexplained:
+        return True
+    # English rules can explain another language away, by taking it for a name.
+    return is_a_foreign_sentence(EMAIL.sub(" ", reading.text), context)
 
 
 class Reader:
@@ -51,6 +58,10 @@ class Reader:
         """`constrained` has the server hold its output to a JSON schema; local models seldom know about tools."""
         from pydantic_ai import Agent, NativeOutput
 
+        keep_quiet()
+        self._settings = {"max_tokens": MOST_TOKENS, "anthropic_cache_instructions": True}
+        if not constrained:
+            self._settings["openai_store"] = False  # OpenAI keeps responses unless told; other servers may refuse this
         self._agents: dict[type[BaseModel], Any] = {
             kind: Agent(model, output_type=NativeOutput(kind) if constrained else kind, retries=0)
             for kind in (Output, _Ranking)
@@ -58,28 +69,31 @@ class Reader:
 
     async def read(self, embedded: Reading, context: Context, timeout_s: float) -> tuple[Reading, Consultation]:
         """If the model fails in any way, the embedded reading stands."""
-        masked = mask(embedded.text, embedded, context)
+        masked = mask(embedded, context)
         asked = prompt.situation(masked.text, context)
         output, consultation = await self._ask(Output, prompt.instructions(context), asked, timeout_s)
         return ground(output, masked, embedded, context) if output else embedded, consultation
 
     async def rank(self, question: str, context: Context, timeout_s: float) -> tuple[tuple[str, ...], Consultation]:
         """The reads that an investigation should try first. The model sees what each is for, and no record."""
-        asked = f"Question: {mask(question, Reading(), context).text}"
+        asked = f"Question: {mask(interpret(question, context), context).text}"
         ranking, consultation = await self._ask(_Ranking, prompt.ranking(context), asked, timeout_s)
         return tuple(ranking.ids) if ranking else (), consultation
 
     async def _ask(
         self, kind: type[T], instructions: str, text: str, timeout_s: float
     ) -> tuple[T | None, Consultation]:
-        began = perf_counter()
-        settings = {"max_tokens": MOST_TOKENS, "anthropic_cache_instructions": True}
+        from pydantic_ai.usage import RunUsage
+
+        began, usage, agent = perf_counter(), RunUsage(), self._agents[kind]
         try:
             async with asyncio.timeout(timeout_s):
-                run = await self._agents[kind].run(text, instructions=instructions, model_settings=settings)
+                run = await agent.run(text, instructions=instructions, model_settings=self._settings, usage=usage)
         except Exception as error:  # each vendor fails in its own ways, and none may cost the turn
-            return None, Consultation(_since(began), error=type(error).__name__)
-        return run.output, Consultation(_since(began), run.usage.input_tokens, run.usage.output_tokens)
+            cause = f"{type(error).__name__} {getattr(error, 'status_code', '')}".strip()  # its text may quote theirs
+            log.warning("the language model gave no usable answer: %s", cause)
+            return None, Consultation(_since(began), usage.input_tokens, usage.output_tokens, cause)
+        return run.output, Consultation(_since(began), usage.input_tokens, usage.output_tokens)
 
 
 def _since(began: float) -> float:

@@ -7,35 +7,21 @@ from typing import Literal, cast
 
 from pydantic import BaseModel
 
+from sayso.language import reading
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
 from sayso.language.foreign import is_foreign, is_mostly_foreign
 from sayso.language.interpreter import interpret
 from sayso.language.masking import PLACEHOLDER, Masked
 from sayso.language.numbers import find_numbers
-from sayso.language.reading import (
-    Anyone,
-    Command,
-    Confused,
-    Control,
-    Give,
-    Inquire,
-    Pick,
-    Reading,
-    Reopen,
-    RuleOut,
-    Same,
-    Signal,
-    Start,
-    Unsure,
-)
+from sayso.language.reading import Command, Confused, Control, Give, Inquire, Pick, Reading, RuleOut, Start, Unsure
 from sayso.matching.words import fold, words
 from sayso.schema.models import WHY
 
 CONFIDENCE, UNSURE, MOST_COMMANDS = 0.85, 0.45, 20
 _SIGNALS = ("drop", "restart", "back", "repeat", "more", "person", "greet", "thanks")
 _COURTESIES = (Control("greet"), Control("thanks"))
-_AboutAField = Give | RuleOut | Anyone | Same | Reopen
+_AboutAField = Give | RuleOut | reading.Anyone | reading.Same | reading.Reopen
 
 
 class Said(BaseModel):
@@ -92,7 +78,7 @@ class _Grounding:
             elif said.kind == "maybe":
                 yield from [Unsure((named,))] if named else []
             elif said.kind in _SIGNALS:
-                yield Control(cast(Signal, said.kind))
+                yield Control(cast(reading.Signal, said.kind))
             elif command := self._content(said, quote, outcome):
                 self.spent.append(self.masked.restore(quote))
                 yield command
@@ -110,7 +96,7 @@ class _Grounding:
         if not blank or "[PRIVATE" in quote or said.kind == "urgent":
             return None
         if said.kind == "any":
-            return Anyone(blank.key)
+            return reading.Anyone(blank.key)
         value = self._value(quoted, english, blank)
         return None if not value else Give(blank.key, value) if said.kind == "give" else RuleOut(blank.key, value)
 

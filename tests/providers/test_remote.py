@@ -61,11 +61,12 @@ def test_a_write_has_failed_only_if_none_of_its_requests_can_have_written(tmp_pa
         assert write(tmp_path, url, steps).status == status
 
 
-def test_a_system_that_is_down_fails_the_write_and_leaves_nothing_to_settle(tmp_path):
+def test_a_system_that_is_down_fails_the_write_and_leaves_nothing_to_settle(tmp_path, caplog):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         result = write(tmp_path, f"http://127.0.0.1:{deaf.getsockname()[1]}", "POST/201")
     assert (result.status, result.error_code) == ("failed", "provider_unreachable")
+    assert "add ended as failed: provider_unreachable" in caplog.text
 
 
 def test_typed_values_stay_values_in_a_query(tmp_path):

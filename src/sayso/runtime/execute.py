@@ -48,12 +48,10 @@ async def _execute(
     try:
         async with asyncio.timeout(tenant.settings.provider.timeout_s):
             answer = await call(request)
-    except TimeoutError:
-        code = "timeout"
-    except NoAnswer as error:
-        code = str(error)
-    except TurnedAway as error:
-        status, code = turned_away, str(error)
+    except (TimeoutError, NoAnswer, TurnedAway) as error:
+        status = turned_away if isinstance(error, TurnedAway) else unclear
+        code = "timeout" if isinstance(error, TimeoutError) else str(error)
+        log.warning("%s: %s ended as %s: %s", tenant.id, request.endpoint, status, code)
     except Exception:
         log.exception("%s: %s raised an error", tenant.id, request.endpoint)
         code = "provider_error"

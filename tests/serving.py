@@ -59,7 +59,8 @@ class Served:
             "--data",
             str(self.data),
         ]
-        self.process = subprocess.Popen([*command, *self.flags], env=self.environment, stdout=self.log, stderr=self.log)
+        streams = {"stdout": subprocess.DEVNULL, "stderr": self.log} if self.log else {}
+        self.process = subprocess.Popen([*command, *self.flags], env=self.environment, **streams)
         try:
             eventually(self._is_ready, 90)
         except BaseException:

@@ -57,5 +57,5 @@ def logged_faults(log):
         errors = json.loads(line).get("errors") if line.startswith("{") else None
         if errors and not EXPECTED_ERRORS & {error["type"] for error in errors}:
             yield f"the log has {errors[0]['type']} at {errors[0]['at'][-1:]}"
-        elif not line.startswith(("{", "Serving")):
+        elif not line.startswith("{"):
             yield f"the log has a line that is not JSON: {line}"

@@ -4,6 +4,7 @@ It starts its own PostgreSQL and Redis, and exits 1 if the audit finds anything.
 """
 
 import argparse
+import signal
 import sys
 import time
 from collections import Counter
@@ -155,6 +156,7 @@ def main():
     parser.add_argument("--minutes", type=float, default=30, help="the longest it may take")
     parser.add_argument("--seed", type=int, default=0)
     given, began = parser.parse_args(), time.monotonic()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it stops what it has started
     if not are_installed():
         sys.exit("The soak test needs PostgreSQL's and Redis's programs: apt-get install postgresql redis-server")
     counts, findings = soak(given.bookings, given.pause, given.minutes, given.seed)

@@ -43,6 +43,12 @@ def test_a_database_from_a_newer_version_or_a_file_that_is_not_one_is_refused(tm
         Database.open(tmp_path)
 
 
+def test_only_its_owner_can_read_the_database_even_in_a_shared_folder(tmp_path):
+    tmp_path.chmod(0o755)
+    with closing(Database.open(tmp_path)):
+        assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
+
+
 def test_commits_are_synced_to_disk(tmp_path):
     with closing(Database.open(tmp_path)) as database, database.reading() as connection:
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2

@@ -154,6 +154,8 @@ def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.I
 def _sqlite(data: Path) -> Engine:
     try:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not (data / SQLITE_FILE).exists():  # the folder may be one that others can read
+            (data / SQLITE_FILE).touch(mode=0o600)
     except OSError as error:
         raise SaysoError(f"{data} cannot hold Sayso's data: {error.strerror}") from None
     engine = create_engine(

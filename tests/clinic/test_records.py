@@ -37,7 +37,7 @@ def test_a_ticket_is_opened_assigned_and_closed_once(desk):
 
 
 def test_with_no_channel_a_message_is_kept_and_reported_as_not_sent(desk):
-    assert "Not sent" in desk.do("communication.send", PATIENT=MARIA, message="Running late")["message"]
+    assert "not been sent" in desk.do("communication.send", PATIENT=MARIA, message="Running late")["message"]
     assert desk.do("communication.history", PATIENT=MARIA)["table"]["rows"][0][1:] == [
         "“Running late”",
         "morgan",

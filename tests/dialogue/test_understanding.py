@@ -144,3 +144,36 @@ def test_urgent_words_never_start_a_request(talk, text):
 )
 def test_a_wish_for_a_person_is_heard_and_only_that(talk, text, wanted):
     assert (talk(text).reply["next_action"] == "wait_for_human") == wanted
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [["reserve a berth for 3 nights from March 9"], ["reserve a berth", "March 9", "for three nights"]],
+)
+def test_a_length_of_stay_gives_its_last_day(talk, turns):
+    assert talk(*turns).reply["entities"] == {"check_in": "2027-03-09", "check_out": "2027-03-12"}
+
+
+@pytest.mark.parametrize(("said", "flag"), [("it does", True), ("we don't", False)])
+def test_a_short_answer_is_a_yes_or_a_no(talk, said, flag):
+    assert talk("reserve a berth from the 9th to the 12th", said).reply["entities"]["power"] is flag
+
+
+def test_a_question_is_asked_again_of_the_next_name(talk):
+    reply = talk("how much is dinghy basics?", "and keelboat?").reply
+    assert "$95" in reply["text"] and reply["intent"] is None
+
+
+def test_a_question_about_two_things_is_answered_for_both(talk):
+    text = talk("how much are dinghy basics and keelboat handling?").reply["text"]
+    assert "$60" in text and "$95" in text
+
+
+def test_whoever_asks_for_what_is_not_listed_hears_what_is(talk):
+    assert "Dinghy Basics" in talk("do you offer windsurfing?").reply["text"]
+
+
+def test_a_question_that_is_put_again_says_why(talk):
+    chat = talk("book dinghy with Omar on March 9")
+    question = chat.reply["text"]
+    assert chat.say("my name is Lena Fox")["text"] == f"I've noted that. {question}"

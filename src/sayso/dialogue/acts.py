@@ -56,6 +56,8 @@ class Proposal:
     """Every entity that was resolved for it, by key, including those chosen only for a read."""
     listed: tuple[Ref, ...] = ()
     """Those of them that are in the catalog, and must still be at the yes."""
+    terms: tuple[Row, ...] = ()
+    """The last of the rows: what a found entity was sought with, such as the dates of a stay, and its price."""
 
 
 @dataclass(frozen=True, slots=True)

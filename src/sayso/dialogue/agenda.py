@@ -23,13 +23,15 @@ def last_request(turn: Turn) -> Request | None:
     return state.last if recent and state.last and state.last.outcome in turn.scene.schema.outcome else None
 
 
-def start(turn: Turn, outcome: Outcome, another: bool, names_someone: bool) -> Request:
+def start(turn: Turn, outcome: Outcome, another: bool, names_someone: bool, aside: bool = False) -> Request:
     """The request that a message's first Start stands for: the one under way, one in its place, or a digression."""
     state, current = turn.state, turn.request
     request = Request(outcome=outcome.id, batch=state.turn)
     if current is None:
         if (last := last_request(turn)) and not turn.scene.schema.outcome[last.outcome].write_operation:
             carry(turn, last, request, people=not names_someone)
+        elif last and outcome.type in ("change", "cancel", "list"):
+            _carry_who_is_speaking(turn, last, request)
         fields = turn.form(request).plan.fields.values()
         request.wishes |= {f.key: Wish(ids=[state.topic[f.target]]) for f in fields if f.target in state.topic}
     elif another and turn.scene.schema.outcome[current.outcome].write_operation:
@@ -41,14 +43,29 @@ def start(turn: Turn, outcome: Outcome, another: bool, names_someone: bool) -> R
         return current
     else:
         under_way = turn.scene.schema.outcome[current.outcome]
-        digresses = under_way.write_operation and not outcome.write_operation and not current.declined
+        digresses = under_way.write_operation and (aside or not outcome.write_operation) and not current.declined
         if not digresses:
-            carry(turn, current, request, people=not under_way.write_operation and not names_someone)
+            same_thing = {under_way.type, outcome.type} <= {"change", "cancel"}
+            carry(turn, current, request, people=(same_thing or not under_way.write_operation) and not names_someone)
             follows = turn.form(current).plan.sequel is outcome or _is_a_step_instead(turn, current, request)
             request.batch = current.batch if follows else request.batch
+            if under_way.write_operation and not follows and not current.declined:
+                turn.say("set_aside", title=under_way.title)
             state.agenda = state.agenda[1:] if follows else [r for r in state.agenda if r.batch != current.batch]
     state.agenda = [request, *state.agenda][:LONGEST_AGENDA]
     return request
+
+
+def _carry_who_is_speaking(turn: Turn, last: Request, request: Request) -> None:
+    """What was just booked is looked up by the details that it was booked with."""
+    plan = turn.form(request).plan
+    reads = (*plan.reads.values(), *(() if plan.outcome.write_operation else (plan.outcome,)))
+    for field in (field for read in reads for field in read.fields if field.required and not field.target):
+        blank = turn.form(request).blank(field.key)
+        if blank and blank.is_personal and field.key in last.values:
+            request.values[field.key] = last.values[field.key]
+        elif field.looks_back and field.key in last.wishes:
+            request.wishes[field.key] = last.wishes[field.key]
 
 
 def _is_a_step_instead(turn: Turn, current: Request, request: Request) -> bool:
@@ -63,16 +80,20 @@ def _is_a_step_instead(turn: Turn, current: Request, request: Request) -> bool:
 
 def carry(turn: Turn, source: Request, request: Request, people: bool) -> None:
     """What was said for one request goes into the next, key for key. `people` includes those on the books."""
-    form, schema = turn.form(request), turn.scene.schema
+    form = turn.form(request)
     keys = {blank.key for blank in form.blanks} | form.plan.fields.keys()
     request.values |= {key: value for key, value in source.values.items() if key in keys}
     for key, wish in source.wishes.items():
-        blank = form.blank(key)
-        scoped = bool(blank and blank.field.target and schema.dimension[blank.field.target].scopes)
-        if key in keys and (people or not scoped):
+        passing = wish.when and wish.when.prefer and not form.plan.outcome.write_operation  # "who's next"
+        if key in keys and not passing and (people or not _is_on_the_books(turn, request, key)):
             request.wishes[key] = wish.model_copy(deep=True, update={"turn": INHERITED, "ask": False})
             if key in source.found:
                 request.found[key] = source.found[key]
+
+
+def _is_on_the_books(turn: Turn, request: Request, key: str) -> bool:
+    blank = turn.form(request).blank(key)
+    return bool(blank and blank.field.target and turn.scene.schema.dimension[blank.field.target].scopes)
 
 
 def share(turn: Turn, requests: list[Request]) -> None:
@@ -123,7 +144,13 @@ def inherit(turn: Turn, request: Request, facts: Mapping[str, list[Entity]], sou
         request.facts |= {dimension: entities[:MOST_FACTS] for dimension, entities in facts.items()}
         request.values = source.values | request.values
         return
-    for dimension, entities in facts.items():
+    own_person = any(
+        w.words and w.turn != INHERITED and _is_on_the_books(turn, request, k) for k, w in request.wishes.items()
+    )
+    # What stands in one person's name says nothing of what stands in another's.
+    for dimension, entities in (
+        facts.items() if not (own_person and form.plan.outcome.type in ("change", "cancel")) else ()
+    ):
         fields = [
             field for field in form.plan.fields.values() if field.target == dimension and field.key != form.plan.product
         ]

@@ -17,8 +17,12 @@ _PHRASED = frozenset({"price", "price_from", "address", "duration", "hours"})  #
 
 def answer(turn: Turn, question: Inquire) -> None:
     view, state = turn.scene.view, turn.state
-    found = {name.key: named(turn.scene, name.key, name.words)[0] for name in question.names}
-    mentioned = {dimension: ids for dimension, ids in found.items() if ids}
+    mentioned: dict[str, Set[str]] = {}
+    for name in question.names:
+        if ids := named(turn.scene, name.key, name.words)[0]:
+            earlier = mentioned.get(name.key, ids)
+            mentioned[name.key] = earlier & ids or earlier | ids  # two words of one name, or two names
+    state.inquired = list(question.fields)
     state.topic = {d: min(ids) for d, ids in mentioned.items() if len(ids) == 1 and not view.schema.dimension[d].scopes}
     state.recent |= state.topic
     specific = bool(mentioned) or not question.heading
@@ -48,6 +52,7 @@ def _tell_written_answer(turn: Turn, question: Inquire) -> bool:
 def _tell_fields(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) -> bool:
     scene, told = turn.scene, False
     owners = [d.id for d in scene.schema.dimensions if any(f.key in question.fields for f in scene.view.fields(d.id))]
+    owners.sort(key=lambda id: scene.lexicon.kind_of(id, scene.view) != "places")  # "when do you close?"
     for dimension in [owner for owner in owners if owner in mentioned] or owners:
         subjects = _subjects(turn, dimension, mentioned)
         fields = [field for field in scene.view.fields(dimension) if field.key in question.fields and not field.target]

@@ -7,7 +7,7 @@ from typing import Any
 from sayso.catalog.entity import Entity
 from sayso.catalog.narrowing import Split, splits
 from sayso.dialogue.acts import NextAction, Portrait, Say, Value
-from sayso.dialogue.portraits import portrait, portraits, shown
+from sayso.dialogue.portraits import portrait, portraits, prices, shown
 from sayso.dialogue.pursuit import Pursuit
 from sayso.dialogue.state import Choice
 from sayso.dialogue.turn import MOST_OPTIONS, PERSON, Offer
@@ -40,6 +40,8 @@ def _template(field: Field) -> str:
         return "ask_what_day" if field.type == "date" else _PLAIN_QUESTIONS[title]
     if field.type == "integer" and (title.startswith(("number of ", "people")) or title.split()[0].endswith("s")):
         return "ask_how_many"
+    if field.type == "enum" and "'s " in title.replace("’", "'"):
+        return "ask_value"
     return f"ask_{field.type}" if field.type in ("boolean", "enum") else "ask_value"
 
 
@@ -143,7 +145,8 @@ def _list(pursuit: Pursuit, key: str, candidates: list[Entity], produced: bool, 
 
     def offer(entity: Entity) -> Offer:
         choice = Choice(action="entity", key=key, value=entity.id, entity=entity if produced else None)
-        return Offer(choice, pictured[entity.id], entity.id)
+        price = next((price for _, price in prices(entity, turn.scene)), None) if produced else None
+        return Offer(choice, pictured[entity.id], entity.id, None if pictured[entity.id].details else price)
 
     turn.offer_list(candidates, offer, extras)
 

@@ -1,7 +1,7 @@
 """Resolves a request's fields in turn, and stops at the first that needs a question."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import datetime
 from typing import Any, Literal, cast
 
 from sayso.dialogue.acts import Receipt, Say
@@ -12,7 +12,7 @@ from sayso.dialogue.portraits import portrait
 from sayso.dialogue.pursuit import Pursuit, links_of
 from sayso.dialogue.reads import default_day, whole_days
 from sayso.dialogue.resolving import settle
-from sayso.dialogue.state import HANDED_ON, Request
+from sayso.dialogue.state import HANDED_ON, INHERITED, Request
 from sayso.dialogue.turn import Turn
 from sayso.language.when import Doubt, to_wire
 from sayso.schema.models import TEMPORAL, Field, Procedure
@@ -106,6 +106,9 @@ def _need_entity(pursuit: Pursuit, field: Field, for_a_read: bool) -> bool:
 
 def _need_found(pursuit: Pursuit, key: str) -> Steps[bool]:
     held = pursuit.request.found.get(key)
+    if held and held.basis == HANDED_ON and _is_for_someone_else(pursuit, key):
+        pursuit.request.forget(key)
+        held = None
     if held and held.basis == HANDED_ON:
         pursuit.chosen[key] = tuple(held.entities)
     elif not (yield from prepare_read(pursuit, key)) or not (yield from find(pursuit, key)):
@@ -113,6 +116,12 @@ def _need_found(pursuit: Pursuit, key: str) -> Steps[bool]:
     if len(pursuit.chosen[key]) == 1:
         _follow_links(pursuit, key)
     return True
+
+
+def _is_for_someone_else(pursuit: Pursuit, key: str) -> bool:
+    """A request that names its own person looks up that person's, and takes none from the request before."""
+    people = (f.key for f in pursuit.plan.reads[key].fields if f.target and pursuit.dimension(f.key).scopes)
+    return any(pursuit.wish(other).words and pursuit.wish(other).turn != INHERITED for other in people)
 
 
 def prepare_read(pursuit: Pursuit, key: str) -> Steps[bool]:
@@ -149,13 +158,13 @@ def _follow_links(pursuit: Pursuit, key: str) -> None:
         settle(pursuit)
     start, day_field = entity.start(now.tzinfo), pursuit.day_field(key) if key in pursuit.plan.reads else None
     if start and pursuit.is_standing(key):
-        _keep_what_stands(pursuit, key, start.date())
+        _keep_what_stands(pursuit, key, start)
     elif start and day_field and entity.is_free_time:
         day = start.date()
         pursuit.wire[day_field.key] = day.isoformat() if day_field.type == "date" else whole_days(day, day, now)
 
 
-def _keep_what_stands(pursuit: Pursuit, key: str, day: date) -> None:
+def _keep_what_stands(pursuit: Pursuit, key: str, start: datetime) -> None:
     """What is moved keeps its size, and its day if only an hour is named."""
     plan, fields = pursuit.plan, pursuit.chosen[key][0].fields
     for name, field in plan.fields.items():
@@ -163,7 +172,9 @@ def _keep_what_stands(pursuit: Pursuit, key: str, day: date) -> None:
             pursuit.wire.setdefault(name, fields[name])
         wish = pursuit.request.wishes.get(name) if name != key and name in plan.reads else None
         if wish and wish.when and wish.when.times and not (wish.when.has_day or wish.when.anytime):
-            wish.when = replace(wish.when, days=(day, day))
+            wish.when = replace(wish.when, days=(start.date(), start.date()))
+        elif wish and wish.when and wish.keeps_hour:
+            wish.when, wish.keeps_hour = replace(wish.when, times=wish.when.times or (start.time(),)), False
 
 
 def _value(pursuit: Pursuit, field: Field) -> Any:

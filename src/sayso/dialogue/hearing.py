@@ -1,6 +1,7 @@
 """Applies what the person said, or tapped, to the agenda. Repair is written here once, for every business."""
 
 from collections.abc import Sequence
+from datetime import time
 from typing import TypeVar, assert_never
 
 from sayso.dialogue import agenda, wishing
@@ -12,7 +13,7 @@ from sayso.dialogue.menu import introduce, offer_outcomes
 from sayso.dialogue.resolving import named
 from sayso.dialogue.state import INHERITED, Choice, Request, Wish
 from sayso.dialogue.turn import Offer, Turn
-from sayso.language.english import EMPTY, is_english
+from sayso.language.english import CLASSES, EMPTY
 from sayso.language.reading import (
     Anyone,
     Command,
@@ -41,6 +42,8 @@ def hear(turn: Turn, reading: Reading) -> None:
     said = reading.text.strip(" .!").casefold()
     if same := [choice for choice in offered if choice.action == "value" and str(choice.value).casefold() == said]:
         return tap(turn, same[0])  # "cancel" may be one of the answers
+    if _is_a_place_in_the_list(turn, said):
+        return _obey(turn, None, Pick(int(said)), follows=False)
     unsure = next((command for command in reading.commands if isinstance(command, Unsure)), None)
     if unsure:
         return _clarify(turn, unsure.outcomes, reading.text)
@@ -66,14 +69,37 @@ def _start(turn: Turn, command: Start, reading: Reading, earlier: list[Request])
         request = Request(outcome=command.outcome, batch=earlier[-1].batch)
         state.agenda.insert(next(at for at, other in enumerate(state.agenda) if other is earlier[-1]) + 1, request)
     else:
-        names_someone = any(word.isalpha() and not is_english(word) for word in reading.unexplained)
-        request = agenda.start(turn, outcome, command.another, names_someone)
+        # Any word that nothing explains may be a name: Brown, Young.
+        general = not outcome.write_operation and not CLASSES["everyone"].isdisjoint(words(reading.text))
+        names_someone = general or any(word.isalpha() for word in reading.unexplained)
+        request = agenda.start(turn, outcome, command.another, names_someone, _is_about_another(turn, reading))
         request.declined = False
         _apply_earlier_words(turn, request)
     if outcome.type == "investigate" or isinstance(outcome, Procedure):
         request.question = request.question or reading.text[:LONGEST_KEPT]
     request.hints = _hints(reading, outcome) or request.hints
     return request
+
+
+def _is_about_another(turn: Turn, reading: Reading) -> bool:
+    """Whether it names someone on the books other than whom the request under way is for."""
+    for give in (command for command in reading.commands if isinstance(command, Give)) if turn.request else ():
+        dimension = turn.scene.schema.dimension.get(give.key)
+        wish = turn.request.wishes.get(give.key) if turn.request else None
+        if dimension and dimension.scopes and wish and wish.names_one:
+            meant = wish.ids or named(turn.scene, give.key, wish.words)[0]
+            return named(turn.scene, give.key, give.words)[0].isdisjoint(meant)
+    return False
+
+
+def _is_a_place_in_the_list(turn: Turn, said: str) -> bool:
+    """Whoever asked for the morning and types "3" means the third time listed, and not three in the afternoon."""
+    asked = turn.asked
+    wish = turn.request.wishes.get(asked.key or "") if turn.request and asked else None
+    if not (asked and wish and wish.when and wish.when.hours and said in map(str, range(1, asked.listed + 1))):
+        return False
+    hours = (time(int(said)), time(int(said) + 12))
+    return not any(start <= hour < end for start, end in wish.when.hours for hour in hours)
 
 
 def _nth(items: Sequence[T], pick: Pick) -> T | None:
@@ -151,7 +177,10 @@ def _same(turn: Turn, request: Request, key: str | None) -> None:
         ):
             continue
         earlier = state.last.wishes.get(blank.key) if state.last else None
-        if key and earlier and earlier.when:
+        if key and blank.timed and turn.form(request).plan.outcome.type == "change":
+            wanted = [other for other in turn.form(request).blanks if other.timed][-1]
+            request.wish(wanted.key).keeps_hour = True
+        elif key and earlier and earlier.when:
             # With a new day it means the same hour, and with a new hour the same day.
             held.when = earlier.when.updated(held.when) if held.when else earlier.when.without_days()
             request.wishes[blank.key] = held
@@ -187,7 +216,7 @@ def tap(turn: Turn, choice: Choice) -> None:
 
 def control(turn: Turn, signal: Signal) -> None:
     state, request = turn.state, turn.request
-    turn.progressed = signal not in ("yes", "no", "repeat")
+    turn.progressed, turn.repeats = signal not in ("yes", "no", "repeat"), signal in ("repeat", "resume")
     match signal:
         case "yes" | "no":
             _yes_or_no(turn, signal == "yes")
@@ -260,7 +289,9 @@ def _skip(turn: Turn) -> None:
 
 def _drop(turn: Turn, everything: bool) -> None:
     state, request = turn.state, turn.request
-    turn.say("dropped" if request and not everything else "restarted" if everything else "all_right")
+    about_what_stands = request and turn.form(request).plan.outcome.type in ("change", "cancel")
+    dropped = "dropped_change" if about_what_stands else "dropped" if request else "all_right"
+    turn.say("restarted" if everything else dropped)
     state.last, state.parked = None, []
     if everything:
         state.agenda, state.recent = [], {}

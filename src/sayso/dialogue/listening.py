@@ -36,6 +36,7 @@ def context_of(state: State, scene: Scene) -> Context:
         options=question.listed or (len(state.shown) if last and not request else 0),
         asks_for_a_day=any(choice.when and not choice.when.has_hour for choice in question.choices.values()),
         filled=frozenset((*said, *request.values, *request.found) if request else ()) - {question.key},
+        inquired=tuple(state.inquired),
         confirming=question.confirming or bool(request and request.declined),
     )
 

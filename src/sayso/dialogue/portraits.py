@@ -52,6 +52,12 @@ def _details(entity: Entity, scene: Scene, detail: Detail) -> Iterator[tuple[str
                 yield field.title, Value("text", other.name)
 
 
+def prices(entity: Entity, scene: Scene) -> Iterator[tuple[str, Value]]:
+    for field in scene.view.fields(entity.type):
+        if field.currency and isinstance(amount := entity.fields.get(field.key), int | float):
+            yield field.title, shown(field, amount)
+
+
 def portraits(entities: Sequence[Entity], scene: Scene) -> dict[str, Portrait]:
     """By id. Namesakes are given whatever tells them apart."""
     plain = {entity.id: portrait(entity, scene) for entity in entities}

@@ -1,18 +1,19 @@
 """The summary of a write: every value that would be sent, and whatever else was chosen on the way."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from sayso.catalog.entity import Entity
 from sayso.catalog.narrowing import Pools, narrow
 from sayso.dialogue.acts import Proposal, Row, Say
-from sayso.dialogue.portraits import Detail, portrait, shown
+from sayso.dialogue.portraits import Detail, portrait, prices, shown
 from sayso.dialogue.pursuit import Pursuit, links_of
 from sayso.dialogue.scene import Scene
 from sayso.dialogue.state import Choice
 from sayso.dialogue.turn import MOST_OPTIONS, Offer, signal
 from sayso.operations.plan import Plan
+from sayso.schema.models import TEMPORAL
 
 Chosen = Mapping[str, tuple[Entity, ...]]
 
@@ -25,8 +26,25 @@ def propose(pursuit: Pursuit) -> Proposal:
     implied = (scene.view.get(dimension, id) for dimension, id in pursuit.implied.items() if dimension not in known)
     chosen = pursuit.chosen | {entity.type: (entity,) for entity in implied if entity}
     listed = tuple((e.type, e.id) for found in chosen.values() for e in found if scene.view.get(e.type, e.id) == e)
-    rows = _rows(pursuit.plan, parameters, chosen, scene)
-    return Proposal(outcome.id, outcome.digest, outcome.title, outcome.type, parameters, rows, chosen, listed)
+    terms = tuple(_terms(pursuit))
+    rows = _rows(pursuit.plan, parameters, chosen, scene) + terms
+    return Proposal(outcome.id, outcome.digest, outcome.title, outcome.type, parameters, rows, chosen, listed, terms)
+
+
+def _terms(pursuit: Pursuit) -> Iterator[Row]:
+    """The id of an offer stands for the dates that it was found for, and its price. A time says its own date."""
+    plan = pursuit.plan
+    offers = {
+        key: found[0]
+        for key, found in pursuit.chosen.items()
+        if key in plan.reads and not pursuit.is_standing(key) and not pursuit.view.get(found[0].type, found[0].id)
+    }
+    sought = {f.key: f for key, offer in offers.items() if "start" not in offer.fields for f in plan.reads[key].fields}
+    for key, field in sought.items():
+        if key in pursuit.wire and key not in plan.outcome.field and (field.required or field.type in TEMPORAL):
+            yield Row(field.title, (shown(field, pursuit.wire[key]),))
+    for offer in offers.values():
+        yield from (Row(label, (price,)) for label, price in prices(offer, pursuit.scene))
 
 
 def _rows(plan: Plan, parameters: dict[str, Any], chosen: Chosen, scene: Scene) -> tuple[Row, ...]:
@@ -67,7 +85,9 @@ def _entity_row(plan: Plan, key: str, entities: tuple[Entity, ...], scene: Scene
 
     def detail(entity: Entity) -> Detail:
         has_namesake = entity.name and len(scene.view.names(entity.type).find(entity.name).whole) > 1
-        return "all" if plan.outcome.risk == "high" and len(entities) == 1 else "telling" if has_namesake else "name"
+        undated = plan.outcome.type == "cancel" and key in plan.reads and "start" not in entity.fields
+        in_full = (plan.outcome.risk == "high" or undated) and len(entities) == 1
+        return "all" if in_full else "telling" if has_namesake else "name"
 
     return Row(label, tuple(portrait(entity, scene, detail(entity)) for entity in entities))
 
@@ -86,7 +106,8 @@ def still_stands(proposal: Proposal, scene: Scene) -> bool:
     refs = [(e.type, e.id) for key, found in chosen.items() for e in found if key in plan.fields]
     count = Counter(dimension for dimension, _ in refs)
     pools: Pools = {dimension: {id} for dimension, id in refs if count[dimension] == 1 and (dimension, id) in today}
-    return all(narrow(scene.view, pools).values()) and _rows(plan, proposal.parameters, chosen, scene) == proposal.rows
+    rows = _rows(plan, proposal.parameters, chosen, scene) + proposal.terms
+    return all(narrow(scene.view, pools).values()) and rows == proposal.rows
 
 
 def offer_changes(pursuit: Pursuit) -> None:
@@ -94,7 +115,12 @@ def offer_changes(pursuit: Pursuit) -> None:
     turn = pursuit.turn
     turn.say("ask_change")
     turn.ask("none")
-    keys = [key for key in pursuit.resolved() if key in pursuit.plan.outcome.field or key in pursuit.chosen]
+    shown_too = {row.label for row in _terms(pursuit)}
+    keys = [
+        key
+        for key in pursuit.resolved()
+        if key in pursuit.plan.outcome.field or key in pursuit.chosen or pursuit.label(key) in shown_too
+    ]
     turn.offer(*(change_offer(pursuit, key) for key in keys[: MOST_OPTIONS - 1]), signal("drop", "option_drop"))
 
 

@@ -12,7 +12,7 @@ from sayso.dialogue.proposing import change_offer, offer_changes, propose
 from sayso.dialogue.pursuit import Pursuit
 from sayso.dialogue.reads import read_of, reads_for, report_failure
 from sayso.dialogue.sifting import sift
-from sayso.dialogue.state import Request
+from sayso.dialogue.state import INHERITED, Request
 from sayso.dialogue.turn import Turn
 from sayso.operations.result import Result
 from sayso.schema.models import Outcome
@@ -69,6 +69,10 @@ def _read(pursuit: Pursuit) -> Steps[None]:
     if failure := next((result for result in results if result.status != "succeeded"), None):
         return report_failure(pursuit, failure)
     found = _worth_showing(pursuit, results)
+    for name, entities in pursuit.chosen.items():
+        assumed = pursuit.wish(name).turn == INHERITED and pursuit.dimension(name).scopes
+        if assumed and not plan.fields[name].required and entities[0] not in found:
+            turn.say("for_whom", one=portrait(entities[0], turn.scene))
     detail: Detail = "all" if len(found) <= MOST_IN_FULL else "telling"
     pictured = tuple(portrait(entity, turn.scene, detail) for entity in found[:MOST_REPORTED])
     turn.move.acts.append(Report(plan.outcome.title, results[0], pictured, pursuit.label(key) if key else ""))
@@ -85,8 +89,9 @@ def _worth_showing(pursuit: Pursuit, results: list[Result]) -> list[Entity]:
     key, found = pursuit.plan.product, [entity for result in results for entity in result.entities]
     if key:
         found = sift(pursuit, key, [entity for entity in found if entity.type == key])
-        timed = times.in_order(pursuit, found)
-        return [entity for _, entity in times.admitted(timed, pursuit.wish(key).when)] if timed else found
+        timed, when = times.in_order(pursuit, found), pursuit.wish(key).when
+        ahead = [each for each in timed if each[0] >= pursuit.scene.now or not (when and when.prefer)]
+        return [entity for _, entity in times.admitted(ahead, when)] if timed else found
     if any(value for result in results for value in result.data.values()):
         return found
     # A read that answers with nothing has still found what it was asked about.

@@ -112,6 +112,8 @@ def report_failure(pursuit: Pursuit, result: Result) -> None:
         for key in missing:
             request.forget(key)
         request.want(*missing)
+        if not result.message and not pursuit.resolved().keys().isdisjoint(missing):
+            turn.say("not_accepted")
         return None
     if not result.message:
         turn.say("read_failed")

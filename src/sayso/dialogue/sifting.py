@@ -1,13 +1,16 @@
 """Keeps, of the entities that a read produced, those that fit what the person said."""
 
 from collections.abc import Iterable
+from itertools import islice
 from string import ascii_lowercase
 from typing import Any
 
 from sayso.catalog.entity import Entity
 from sayso.catalog.index import values_of
+from sayso.dialogue.portraits import prices
 from sayso.dialogue.pursuit import Pursuit, links_of
 from sayso.dialogue.resolving import named, no_such_trait
+from sayso.language.english import CLASSES
 from sayso.matching.names import NameIndex
 from sayso.matching.words import stem, words
 
@@ -24,6 +27,8 @@ def sift(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:
     if wish.words and entities[0].is_free_time:
         pursuit.turn.say("unclear")
         pursuit.turn.move.understood, pursuit.request.wish(key).words = False, ""
+    elif cheapest := _cheapest(pursuit, wish.words, entities):
+        entities = cheapest
     elif wish.words:
         entities = _by_name(pursuit, key, entities)
     for name, accepted in list(wish.traits.items()):
@@ -44,6 +49,14 @@ def _changes_nothing(pursuit: Pursuit, time: Entity) -> bool:
     chosen = {found[0].type: found[0].id for found in pursuit.chosen.values()}
     now = chosen | links_of(time, schema)
     return all(now.get(dimension, id) == id for dimension, id in links_of(standing[0], schema).items())
+
+
+def _cheapest(pursuit: Pursuit, said: str, entities: list[Entity]) -> list[Entity]:
+    if not said or CLASSES["cheapest"].isdisjoint(words(said)):
+        return []
+    priced = [(price.wire, entity) for entity in entities for _, price in islice(prices(entity, pursuit.scene), 1)]
+    lowest = min((amount for amount, _ in priced), default=None)
+    return [entity for amount, entity in priced if amount == lowest]
 
 
 def _having(entities: Iterable[Entity], key: str, accepted: Iterable[Any]) -> list[Entity]:

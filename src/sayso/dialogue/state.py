@@ -26,6 +26,8 @@ class Wish(BaseModel):
     when: When | None = None
     offered: When | None = None
     """The days that were offered in place of `when`, to which a bare hour then refers."""
+    keeps_hour: bool = False
+    """What is moved is to stay at its time of day."""
     turn: int = INHERITED
     """When wishes clash, the older gives way."""
     ask: bool = False
@@ -134,6 +136,8 @@ class State(BaseModel):
     """What the last read listed, so that "the first one" can pick from it."""
     topic: dict[str, str] = Field(default_factory=dict)
     """The entities that a side question named. A request in the next message is taken to be about them."""
+    inquired: list[str] = Field(default_factory=list)
+    """The fields that it asked for, which "and the other one?" asks for again."""
     standing: str = ""
     stalled: int = 0
     """For how many turns the conversation has stood where `standing` says."""

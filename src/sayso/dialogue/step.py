@@ -31,7 +31,7 @@ def step(state: State, event: Event, scene: Scene) -> Steps[Move]:
             break
         yield from _advance(turn, turn.request)
     if state.topic is topic:
-        state.topic = {}
+        state.topic, state.inquired = {}, []
     if turn.move.next_action == "clarify":
         turn.move.intent = None
     if not isinstance(event, Resumed):
@@ -90,6 +90,9 @@ def _watch_progress(turn: Turn) -> None:
     state, move = turn.state, turn.move
     standing = f"{crc32(canonical([move.intent, move.asking, move.entities, [o.id for o in move.options]]).encode()):x}"
     stuck = not turn.progressed and (standing == state.standing or not move.understood)
+    again = turn.asked and state.question and turn.asked.key and not move.proposal and len(move.acts) == 1
+    if again and turn.asked == state.question and not turn.repeats:
+        move.acts.insert(0, Say("still_needed" if stuck else "noted"))
     state.standing, state.stalled = standing, state.stalled + 1 if stuck else 0
     if state.stalled >= PATIENCE and turn.scene.actor.kind == "customer" and not move.handoff:
         move.acts.insert(0 if move.proposal else len(move.acts), Say("offer_person"))

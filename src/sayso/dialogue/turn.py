@@ -40,6 +40,8 @@ class Turn:
     """The question that this turn answers."""
     move: Move = field(default_factory=Move)
     turns_page: bool = False
+    repeats: bool = False
+    """The person asked to hear the question again."""
     progressed: bool = False
     """It did something for the person, although the request stands where it stood."""
 

@@ -4,10 +4,14 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extractOne
+
 from sayso.dialogue.portraits import shown
 from sayso.dialogue.state import Choice, Finding, Request, Wish
 from sayso.dialogue.turn import Turn
 from sayso.language.blanks import Blank
+from sayso.language.implied import days_in
 from sayso.language.reading import Give
 from sayso.language.values import Unfit, read_value
 from sayso.language.when import When, find_whens, read_when
@@ -15,6 +19,7 @@ from sayso.matching.names import Match, stressed
 from sayso.schema.models import TEMPORAL, Field
 
 LONGEST_TRAIL, MOST_EXCLUDED, MOST_DAYS = 12, 200, 370
+RESPELT = 60  # per cent alike
 LONGEST_STAY = timedelta(days=31)
 Expecting = Literal["date", "time"]
 
@@ -53,7 +58,17 @@ def give(turn: Turn, request: Request, command: Give) -> None:
         if isinstance(value, Unfit):
             _refuse(turn, request, blank.field, value, command.words)
         else:
-            set_value(turn, request, blank.key, value)
+            earlier = request.values.get(blank.key) if blank.text == "person" else None
+            set_value(turn, request, blank.key, _respelt(earlier, value) if earlier else value)
+
+
+def _respelt(name: str, said: str) -> str:
+    """ "It's Shaw, not Shah" mends one word of a name."""
+    parts = name.split()
+    near = (
+        extractOne(said, parts, scorer=ratio, processor=str.casefold, score_cutoff=RESPELT) if " " not in said else None
+    )
+    return " ".join(said if at == near[2] else part for at, part in enumerate(parts)) if near else said
 
 
 def set_value(turn: Turn, request: Request, key: str, value: Any) -> None:
@@ -84,10 +99,12 @@ def _read_when(turn: Turn, request: Request, blank: Blank, command: Give) -> Whe
     if command.end:
         ranges = [mention.ends for mention in find_whens(command.words, calendar, expecting) if mention.ends]
         return ranges[0][command.end == "to"].when if ranges else None
+    begun = _start_day(turn, request, blank)
+    if blank.direction == "to" and len(command.words.split()) < 3 and (length := days_in(command.words)):
+        return When(days=(begun + timedelta(length),) * 2) if begun else None
     when = read_when(command.words, calendar, expecting)
     when = when or read_when(command.words, turn.calendar(not calendar.backward), expecting)
     # "Until Wednesday" is the Wednesday after the start.
-    begun = _start_day(turn, request, blank)
     if when and when.days and begun and when.days[0] < begun and "next" not in command.words.lower():
         later = read_when(
             command.words, replace(calendar, now=datetime.combine(begun, calendar.now.timetz())), expecting

@@ -2,7 +2,7 @@
 
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
-from sayso.language.english import CLASSES
+from sayso.language.english import CLASSES, NEGATION, PHRASES, VERBS
 from sayso.language.freetext import claim_answer
 from sayso.language.message import Message
 from sayso.language.mood import is_question, opening
@@ -15,13 +15,13 @@ def answer_to_question(message: Message, commands: list[Command], context: Conte
     asked, opener = context.asked, message.word(0)
     if not message.tokens or any(isinstance(c, Start) and c.outcome != context.outcome for c in commands):
         return []
-    if asked and asked.field.type == "boolean" and opener in CLASSES["assent"] | CLASSES["dissent"]:
+    if asked and asked.field.type == "boolean" and (flag := _yes_or_no(message)):
         answered = any(getattr(command, "key", None) == asked.key for command in commands)
-        return [] if answered else [Give(asked.key, "yes" if opener in CLASSES["assent"] else "no")]
+        return [] if answered else [Give(asked.key, flag)]
     if explained or not all(isinstance(command, Start) for command in commands):
         return []
     if not commands and _is_a_question_instead(message, asked):
-        return [Inquire(message.text)]
+        return [Inquire(message.text, dimension=_offered(message, context))]
     if asked and (attempt := _attempt(message, asked, context, restates=bool(commands))):
         return [Give(asked.key, attempt)]
     agrees = opener in CLASSES["assent"] and len(message.loose(message.whole)) <= 2
@@ -30,6 +30,24 @@ def answer_to_question(message: Message, commands: list[Command], context: Conte
         if agrees and not commands and not context.confirming and not message.spans_in(message.whole)
         else []
     )
+
+
+def _yes_or_no(message: Message) -> str | None:
+    """In so many words, or as "they are" and "he hasn't"."""
+    if (opener := message.word(0)) in CLASSES["assent"] | CLASSES["dissent"]:
+        return "yes" if opener in CLASSES["assent"] else "no"
+    rest = message.said(message.whole[1:])
+    if opener not in CLASSES["subject"] | {"it", "he", "she"} or not rest <= CLASSES["auxiliary"] | NEGATION:
+        return None
+    return "no" if rest & NEGATION else "yes" if rest else None
+
+
+def _offered(message: Message, context: Context) -> str | None:
+    """Whoever asks for something that is not on the list is told what is."""
+    schema = context.lexicon.schema
+    listed = (d.id for d in schema.dimensions if context.view.entities(d.id) and d.id not in schema.producers)
+    things = [id for id in listed if not context.kind_of(id) and not schema.dimension[id].scopes]
+    return things[0] if len(things) == 1 and message.has(PHRASES["on_offer"]) else None
 
 
 def _is_a_question_instead(message: Message, asked: Blank | None) -> bool:
@@ -47,7 +65,10 @@ def _is_a_question_instead(message: Message, asked: Blank | None) -> bool:
 def _attempt(message: Message, asked: Blank, context: Context, restates: bool) -> str | None:
     """The words that were meant as the answer, though they may prove not to be one."""
     if asked.text:
-        if asked.text == "title" and len(message.loose(message.whole)) == len(message.tokens) <= LONGEST_ATTEMPT:
+        named = asked.text == "person" and all(t.upper and t.word not in VERBS for t in message.tokens)
+        if (asked.text == "title" or named) and len(message.loose(message.whole)) == len(
+            message.tokens
+        ) <= LONGEST_ATTEMPT:
             return message.quote(0, len(message.tokens) - 1)
         span = claim_answer(message, asked) if not restates else None
         return span.words if span else None

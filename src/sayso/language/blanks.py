@@ -63,7 +63,7 @@ def make_blanks(plan: Plan, schema: Schema) -> list[Blank]:
     for blank in blanks:
         rivals = [other for other in blanks if other is not blank and _are_rivals(blank, other)]
         if rivals:
-            blank.direction = _direction(blank.field) or _opposite(rivals)
+            blank.direction = _end_of_a_stretch(blank, rivals, blanks) or _direction(blank.field) or _opposite(rivals)
         blank.distinct = _distinct(blank, blanks)
         if owner := next(
             (other for other in blanks if blank.key.startswith(f"{other.key}.") and other.direction), None
@@ -141,6 +141,16 @@ def _are_rivals(one: Blank, other: Blank) -> bool:
     if a.type == b.type == "enum":
         return bool(set(a.values) & set(b.values))
     return (a.type, a.target, one.text) == (b.type, b.target, other.text) and a.type not in NUMERIC
+
+
+def _end_of_a_stretch(blank: Blank, rivals: list[Blank], blanks: list[Blank]) -> Direction | None:
+    """One arrives at an inn and departs from a port, so of two dates the first is the start, unless their keys say."""
+    pair = [other for other in blanks if other is blank or other in rivals]
+    if blank.field.type not in TEMPORAL or len(pair) != 2 or any(other.field.looks_back for other in pair):
+        return None
+    first, second = (set(spaced(other.key).split()) for other in pair)
+    backward = first & DIRECTION["stretch_to"] or second & DIRECTION["stretch_from"]
+    return "from" if (blank is pair[0]) != bool(backward) else "to"
 
 
 def _direction(field: Field) -> Direction | None:

@@ -49,6 +49,8 @@ class Hearing:
         self.spans = message.spans_in(part)
         places = [at for at in part if message.is_free(at, at) and message.tokens[at].is_content]
         self.said = [message.tokens[at] for at in places]
+        after_with = (message.tokens[at] for at in places if message.word(at - 1) == "with")
+        self._companions = {token.start for token in after_with if token.is_proper and self.spans}
         self._stems = {stem(message.word(at)) for at in part}
         self._saying = context.profiles.sayings.get(
             tuple(token.plain for token in message.tokens[part.start : part.stop])
@@ -88,15 +90,26 @@ class Hearing:
         suited = [form.suits(span) or self._is_its_word(span, profile) for span in self.spans]
         fit = sum(_SPAN_WEIGHT[span.kind] * (suit or -0.4) for span, suit in zip(self.spans, suited, strict=True))
         named = sum(span.kind == "name" and suit > 0 for span, suit in zip(self.spans, suited, strict=True))
-        telling = [token for token in self.said if token.weight_in(profile) or not _may_be_a_value(token, form)]
+        telling = [
+            token
+            for token in self.said
+            if token.weight_in(profile) or not (_may_be_a_value(token, form) or token.start in self._companions)
+        ]
         explained = sum(token.weight_in(profile) > 0 for token in telling) + sum(map(bool, suited))
         coverage = explained / max(len(telling) + len(self.spans), 1)
         case = Case(outcome, form, weights, self.beliefs.get(outcome.id, 0), fit, named, coverage)
-        learnt = 0.3 * (log(case.belief + 1e-9) + fit) + 0.1 * score
+        learnt = 0.3 * (log(case.belief + 1e-9) + fit) + 0.1 * score + self._opening_verb(outcome)
         if self._saying == outcome.id:
             case.belief, learnt, score = max(case.belief, 0.9 * bool(self.beliefs)), learnt + 1, score + 1
         case.score = learnt + 0.2 * self._prior(case) if self.beliefs else score + 0.6 * fit + self._prior(case)
         return case
+
+    def _opening_verb(self, outcome: Outcome) -> float:
+        """An order begins with its verb, and "show" is the verb of no write."""
+        verb = self.message.word(self.part.start)
+        if verb in CLASSES["showing"]:
+            return -0.3 * outcome.write_operation
+        return 0.2 * (verb == outcome.title.partition(" ")[0].lower())
 
     def _is_its_word(self, span: Span, profile: Terms) -> float:
         """A name may also be a word of the outcome's own examples."""
@@ -110,7 +123,8 @@ class Hearing:
             prior -= 0.3 if case.strongest >= 0.75 else 0.7
         if not outcome.write_operation:
             prior += 0.35 * self._asks
-        if plan.product and not plan.sequel and self.message.has(PHRASES["already_arranged"], self.part):
+        mine = self.message.word(self.part.start) == "my" and len(self.part) == 2
+        if plan.product and not plan.sequel and (mine or self.message.has(PHRASES["already_arranged"], self.part)):
             prior += 0.5
         if plan.product and plan.sequel:
             # Whoever names the thing, or wants a time, is past looking; whoever does not may still be.

@@ -27,6 +27,8 @@ class Context:
     options: int = 0
     asks_for_a_day: bool = False
     filled: frozenset[str] = frozenset()
+    inquired: tuple[str, ...] = ()
+    """The entity fields that the last message asked about."""
     confirming: bool = False
     """A summary is open."""
     settled: bool = False

@@ -68,7 +68,9 @@ def _head_counts(message: Message) -> Iterator[tuple[int, int]]:
 
 
 def _is_replaced(message: Message, span: Span) -> bool:
-    """The old value in "instead of three", or in "not three, four"."""
+    """The old value in "instead of three", or in "not three, four"; or the parent in "Ann's son Ben"."""
+    if span.kind == "name" and message.joins(span.last + 1) and message.word(span.last + 1) in CLASSES["relative"]:
+        return True
     negated = "not" in message.said(range(span.first - 2, span.first)) and not message.tokens[span.first].pause
     return message.phrase_before(span.first, PHRASES["replaced"]) or (span.kind in ("number", "text") and negated)
 

@@ -9,6 +9,7 @@ from sayso.language.message import LIKELY, POSSIBLE, SURE, Message, Span
 from sayso.language.mood import is_question, opening
 from sayso.language.people import claim_introduction
 from sayso.language.proper import claim_addresses, claim_proper_nouns
+from sayso.matching.words import stem
 
 LABEL_REACH = 5  # words between a label and its "is"
 _MEASURE = re.compile(r"\d+(am?|pm?|st|nd|rd|th|h\d*|hrs?|mins?|k|x|ish|ppl|pax|kg|ml)|x\d+")
@@ -50,6 +51,22 @@ def claim_unannounced(message: Message, part: range, blanks: list[Blank], contex
     for sentence in message.sentences() if kinds & {"person", "place", "title"} else ():
         if not (is_question(message, sentence) and message.word(sentence.start) in CLASSES["question"]):
             claim_proper_nouns(message, range(max(sentence.start, part.start), min(sentence.stop, part.stop)), context)
+
+
+def claim_remainder(message: Message, part: range, label: set[str]) -> None:
+    """What simply follows the request, as in "open a ticket printer jammed" and "text Ann running late"."""
+    if _is_found(message, "prose") or part.stop < len(message.tokens):
+        return
+    for at in part[1:]:
+        before = message.tokens[at - 1]
+        named = before.span and before.span.kind == "name" and before.span is not message.tokens[at].span
+        ends_request = named or (stem(before.word) in label and before.word not in VERBS)
+        rest = message.tokens[at : part.stop]
+        listed = any(token.span and token.span.kind == "name" and token.span.fits for token in rest)
+        own = [token for token in message.loose(range(at, part.stop)) if stem(token.word) not in label]
+        if ends_request and not listed and len(own) > 1 and message.word(at) not in GRAMMAR:
+            _claim_rest(message, at, LIKELY)
+            return
 
 
 def claim_answer(message: Message, blank: Blank) -> Span | None:

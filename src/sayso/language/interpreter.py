@@ -5,13 +5,13 @@ from sayso.language.answers import answer_to_question
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
 from sayso.language.controls import bare_control, claim_controls
-from sayso.language.english import CLASSES, PHRASES
+from sayso.language.english import CLASSES, PHRASES, VERBS, senses
 from sayso.language.filling import fill
-from sayso.language.implied import implied
+from sayso.language.implied import claim_length, implied
 from sayso.language.message import SURE, Message
 from sayso.language.names import claim_names
 from sayso.language.proper import proper_runs
-from sayso.language.questions import claim_questions
+from sayso.language.questions import claim_questions, written_answer
 from sayso.language.reading import Command, Control, Give, Reading, Start, Unsure
 from sayso.language.references import claim_pick, indifference, references
 from sayso.language.routing import Route, route
@@ -35,6 +35,8 @@ def interpret(text: str, context: Context) -> Reading:
         commands += _read_request(message, request, context, follows=place > 0)
     if not questions:
         commands += answer_to_question(message, commands, context, explained=bool(controls))
+    if not commands and not controls and not questions and not context.outcome:
+        questions = written_answer(message, context)
     # "Never mind, make it four" corrects, and "thanks, and one more thing" is no goodbye.
     commands = [*questions, *commands] or [*controls[:1]]
     if _RESTART in controls and _RESTART not in commands:
@@ -66,10 +68,18 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
         for span in message.spans_of("when"):
             message.release(span)
     _claim_codes(message, part, blanks, context)
+    if any(blank.timed for blank in blanks) and not any(blank.is_numeric for blank in blanks):
+        quantities.claim_bare_hours(message, part)
     if texts := [blank for blank in blanks if blank.text and blank.role != "trait"]:
         freetext.claim_unannounced(message, part, texts, context, fresh)
+        values = [
+            b for b in blanks if b.role == "needed" and not b.field.target and (b.field.required or b.field.question)
+        ]
+        if fresh and [blank.text for blank in values] == ["prose"]:
+            freetext.claim_remainder(message, part, context.profiles.labels[request.outcome])
     _claim_strangers(message, part, blanks, context)
-    commands = fill(message, part, blanks, context, fresh)
+    length = claim_length(message, part, blanks)
+    commands = [*fill(message, part, blanks, context, fresh), *length]
     given = {command.key for command in commands if isinstance(command, Give)}
     rest = [blank for blank in blanks if blank.key not in given]
     asked = next((blank for blank in rest if blank.key == context.asking and not fresh), None)
@@ -111,8 +121,19 @@ def _claim_strangers(message: Message, part: range, blanks: list[Blank], context
         cue, full = message.word(first - 1), last > first or message.tokens[first].capital
         full = full or (first == part.start + 1 and not message.said(part) & CLASSES["third_person"])
         if message.is_free(first, last) and (cue == "with" or (on_the_books and (full or cue == "for"))):
-            message.claim("name", first, last)
+            message.claim("name", first, last + (first == last and _may_be_a_surname(message, last + 1, context)))
             return
+    # An everyday word is a surname where a name would stand, if no request is ever worded with it.
+    for at in part[:2] if on_the_books and not message.said(part) & CLASSES["third_person"] else ():
+        if (at == part.start or message.word(at - 1) in VERBS) and _may_be_a_surname(message, at, context):
+            message.claim("name", at, at + _may_be_a_surname(message, at + 1, context))
+            return
+
+
+def _may_be_a_surname(message: Message, at: int, context: Context) -> bool:
+    if not message.is_free(at, at) or not message.tokens[at].is_content or not context.profiles.learner:
+        return False
+    return message.word(at).isalpha() and context.profiles.rarity.keys().isdisjoint(senses(message.word(at)))
 
 
 def _confidence(commands: list[Command], unexplained: int) -> float:

@@ -32,9 +32,14 @@ def _claim_announced(message: Message, context: Context) -> bool:
         first = cue.stop + message.phrase_at(cue.stop, PHRASES["assigns"])
         last = _name_from(message, first, context, surely=len(cue) > 1 or message.word(cue.start) == "names")
         if last is not None:
-            message.claim("text", first, last, {"person": SURE, "title": POSSIBLE})
+            # "Her name is Pip" may answer a question about a pet or a boat, and the speaker's name may yet follow.
+            of_a_thing = (
+                context.asked and context.asked.text == "title" and message.word(cue.start - 1) in ("her", "his", "its")
+            )
+            fits = {"title": SURE} if of_a_thing else {"person": SURE, "title": POSSIBLE}
+            message.claim("text", first, last, fits)
             message.claim("talk", cue.start, first - 1)
-            return True
+            return not of_a_thing
     return False
 
 

@@ -1,6 +1,7 @@
 """Finds the values that have a shape of their own: addresses for mail, phone numbers, times and numbers."""
 
 import re
+from itertools import pairwise
 from typing import Literal
 
 from sayso.language.context import Context
@@ -33,7 +34,8 @@ def expecting(message: Message, context: Context) -> Literal["date", "time"] | N
         return "time" if blank.timed or blank.field.type == "time" else "date" if blank.field.type == "date" else None
     about = context.outcome or context.previous
     if not about and _moves_to(message):
-        about = next((outcome.id for outcome in context.outcomes if outcome.type == "change"), None)
+        changes = (outcome.id for outcome in context.outcomes if outcome.type == "change")
+        about = next((id for id in changes if any(blank.timed for blank in context.form(id).blanks)), None)
     blanks = context.form(about).blanks if about and (message.has(PHRASES["amends"]) or _moves_to(message)) else []
     countable = context.outcome and any(blank.is_numeric for blank in blanks)
     return "time" if not countable and any(blank.timed or blank.field.type == "time" for blank in blanks) else None
@@ -53,6 +55,14 @@ def claim_times(message: Message, context: Context) -> None:
         calendar = context.lexicon.calendar(context.now, looking_back)
         for mention in find_whens(_without_codes(message), calendar, expecting(message, context)):
             message.claim_characters("when", mention.start, mention.end, mention)
+
+
+def claim_bare_hours(message: Message, part: range) -> None:
+    """ "Friday 10", in a request that has no use for a number."""
+    for day, number in pairwise(message.spans_in(part)):
+        adjoins = (day.kind, number.kind) == ("when", "number") and number.first == day.last + 1
+        if adjoins and not day.found.when.has_hour and number.words.isdigit() and 0 < int(number.words) <= 12:
+            message.take("when", day.first, number.last).found = day.found
 
 
 def claim_numbers(message: Message) -> None:

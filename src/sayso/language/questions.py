@@ -15,6 +15,9 @@ _ASKING = CLASSES["question"] | {"is", "are", "does", "do"}
 
 def claim_questions(message: Message, context: Context) -> list[Inquire]:
     """Those that the catalog or answers.md may answer. Their words are spent, so a name asked about is not chosen."""
+    if again := _same_question(message, context):
+        message.take("talk", 0, len(message.tokens) - 1)
+        return [again]
     found = []
     for clause in _clauses(message):
         if (
@@ -27,6 +30,20 @@ def claim_questions(message: Message, context: Context) -> list[Inquire]:
                 found.append(question)
                 message.take("talk", clause.start, clause.stop - 1)
     return found
+
+
+def written_answer(message: Message, context: Context) -> list[Inquire]:
+    """For a statement that asks for no outcome, and that answers.md covers: "I need somewhere to park"."""
+    heading = _heading(message, message.whole, context)
+    return [Inquire(message.text, heading=heading)] if heading else []
+
+
+def _same_question(message: Message, context: Context) -> Inquire | None:
+    """ "And a trim?", after "how much is a cut?"."""
+    if not context.inquired or not message.phrase_at(0, PHRASES["likewise"]) or message.loose(message.whole):
+        return None
+    names = tuple(Give(source, span.words) for span in message.spans if (source := _dimension_of(span, context)))
+    return Inquire(message.text, names, context.inquired) if names and len(names) == len(message.spans) else None
 
 
 def _clauses(message: Message) -> Iterator[range]:
@@ -50,7 +67,8 @@ def _inquiry(message: Message, clause: range, context: Context) -> Inquire | Non
     about_times = opener in ("when", "whens") or any(span.kind == "when" for span in spans)
     dimension = None if about_times else _kind_asked_for(message, clause, named, context)
     about_a_link = len(named) > 1 and opener in ("does", "is") and not about_times
-    about_someone = named and opener in ("what", "whats", "how") and not about_times and message.loose(clause)
+    wants_more = message.loose(clause) or message.has(PHRASES["price_question"], clause)
+    about_someone = named and opener in ("what", "whats", "how") and not about_times and wants_more
     if fields or heading or dimension or about_a_link or about_someone:
         return Inquire(message.quote(clause.start, clause.stop - 1), names, fields, dimension, heading)
     return None
@@ -63,7 +81,16 @@ def _dimension_of(span: Span, context: Context) -> str | None:
 
 def _implied(message: Message, clause: range) -> set[str]:
     implied = {_IMPLIED[word] for word in message.said(clause) if word in _IMPLIED}
+    if _asks_for_hours(message, clause):
+        implied.add("#hours")
     return implied | {"#price"} if message.has(PHRASES["price_question"], clause) else implied
+
+
+def _asks_for_hours(message: Message, clause: range) -> bool:
+    """ "Are you open on Sunday?" and "does she work Tuesdays?" ask for no free time."""
+    about_days = message.said(clause) & {"when", "days"} or any(s.kind == "when" for s in message.spans_in(clause))
+    works = message.said(clause) & {"work", "works"} and about_days
+    return bool(works) or message.has(PHRASES["hours_question"], clause)
 
 
 def _fields(message: Message, clause: range, named: set[str], context: Context) -> tuple[str, ...]:
@@ -131,6 +158,10 @@ def _asks_for_an_outcome(message: Message, clause: range, question: Inquire, con
     if best.belief:
         about_the_books = any(context.lexicon.schema.dimension[name.key].scopes for name in question.names)
         return best.belief >= (0.4 if about_the_books else 0.8 if question.names or question.heading else 0.6)
+    if (question.fields or question.heading) and _asks_for_hours(message, clause):
+        return False
+    if message.has(PHRASES["price_question"], clause) and best.strongest < 0.7:
+        return False
     if question.names and question.fields and not any("#free" in senses(token.word) for token in hearing.said):
         return False
     topics = [terms for (_, key), terms in context.lexicon.traits.items() if key in question.fields]

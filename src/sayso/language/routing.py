@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 
 from sayso.language.cases import STRONG, Case, Hearing, is_convincing
 from sayso.language.context import Context
@@ -34,6 +35,8 @@ def route(message: Message, context: Context) -> list[Route]:
     if not message.tokens or not context.outcomes:
         return []
     wordless = not message.loose(whole) and (context.outcome or not message.spans_in(whole))
+    if wordless and context.outcome and context.profiles.learner and len(whole) > 2 and not context.settled:
+        wordless = not _is_framed(Hearing(message, whole, context))
     if context.settled or (wordless and not message.has(PHRASES["another"]) and (context.outcome or len(whole) < 2)):
         return [Route(whole, context.outcome)]
     routes: list[Route] = []
@@ -132,7 +135,13 @@ def _route(hearing: Hearing, follows: bool) -> Route:
 
 
 def _to(hearing: Hearing, case: Case) -> Route:
-    another = hearing.message.has(PHRASES["another"], hearing.part)
+    message = hearing.message
+    adds = (
+        hearing.context.confirming
+        and message.word(0) in CLASSES["assent"] | {"y"}
+        and message.said(message.whole[:4]) & {"and", "then"}
+    )
+    another = bool(adds) or message.has(PHRASES["another"], hearing.part)
     return Route(hearing.part, case.outcome.id, starts=True, evidence=case.evidence, another=another)
 
 
@@ -161,10 +170,12 @@ def _afresh(hearing: Hearing) -> Route:
     best, *others = hearing.cases
     if hearing.beliefs.get(NOTHING, 0) > best.belief or _asks_for_what_is_not_listed(hearing, best):
         return Route(hearing.part)
+    if (permitted := _permitted_read(hearing, best, others[:1])) is not None:
+        return _to(hearing, permitted)
     if not is_convincing(best, few_outcomes=len(hearing.cases) <= FEW):
         close = [case for case in hearing.cases[:FEW] if case.score > best.score - CLOSE]
         plausible = [case for case in close if (case.strongest >= 0.7 and case.coverage >= 0.25) or _is_likely(case)]
-        return Route(hearing.part, unsure=tuple(case.outcome.id for case in plausible))
+        return Route(hearing.part, unsure=tuple(case.outcome.id for case in plausible or _timed_wish(hearing)))
     margin = LEARNT_TOSS_UP if hearing.beliefs else TOSS_UP
     rivals = [
         c for c in others[:FEW] if c.score > best.score - margin and c.evidence and not _are_steps(c.form, best.form)
@@ -177,7 +188,22 @@ def _afresh(hearing: Hearing) -> Route:
 def _asks_for_what_is_not_listed(hearing: Hearing, best: Case) -> bool:
     """ "Do you do home visits?" shares a word with booking, and asks for something else."""
     unknown = not best.named and best.coverage < 0.6 and best.outcome.type != "lead"
-    return unknown and hearing.message.has(PHRASES["on_offer"], hearing.part)
+    return unknown and any(hearing.message.has(PHRASES[name], hearing.part) for name in ("on_offer", "on_terms"))
+
+
+def _permitted_read(hearing: Hearing, best: Case, rivals: list[Case]) -> Case | None:
+    """Of two look-ups that the words may mean, it is the one that the speaker is allowed."""
+    may = partial(hearing.context.actor.may, schema=hearing.context.lexicon.schema)
+    if best.outcome.write_operation or may(best.outcome):
+        return None
+    return next((c for c in rivals if c.belief >= 0.2 and not c.outcome.write_operation and may(c.outcome)), None)
+
+
+def _timed_wish(hearing: Hearing) -> list[Case]:
+    """Someone who wants something on a day, in words that the schema lacks, may well mean its one booking."""
+    bookings = [case for case in hearing.cases if case.outcome.type in ("book", "reserve")]
+    wants = hearing.message.has(PHRASES["wish"], hearing.part) and any(span.kind == "when" for span in hearing.spans)
+    return bookings if wants and len(bookings) == 1 and bookings[0].fit > 0 and not hearing.beliefs else []
 
 
 def _is_likely(case: Case) -> bool:
@@ -241,18 +267,42 @@ def _leads_away(hearing: Hearing, current: Case, case: Case) -> bool:
     asked, on_the_way = hearing.context.asked, _leads_to(case.form, current.form)
     if on_the_way and (current.fit > 0 or (case.form.plan.product and case.form.plan.sequel)):
         return False
-    if case.outcome.type == "change" and _amends_current(hearing, current, case):
+    if case.outcome.type == "change" and _amends_current(hearing, current, case) and not _names_another(hearing):
         return False
+    if not on_the_way and _interrupts(hearing, current, case):
+        return True
     # Free text may hold any words, so it takes more to lead away from a question for it.
     needed = 1.5 if on_the_way or (asked and asked.text in ("prose", "title")) else STRONG
     lead = _lead(hearing, case, current) + (case.belief > 0.8 and len(hearing.said) > 0) * 0.4
     return lead >= needed and is_convincing(case, few_outcomes=False)
 
 
+def _interrupts(hearing: Hearing, current: Case, case: Case) -> bool:
+    """A sentence that is plainly like another outcome's examples, and is more than a bare answer."""
+    asked = hearing.context.asked
+    unlike = case.belief > 0.7 and current.belief < 0.05
+    return unlike and bool(hearing.said or _is_framed(hearing)) and not (asked and asked.text)
+
+
+def _is_framed(hearing: Hearing) -> bool:
+    """Grammar alone can make a request of values: "who's in today", "Ann Lee is here"."""
+    message = hearing.message
+    bare = sum(span.last - span.first + 1 for span in hearing.spans)
+    asks = message.word(opening(message, hearing.part)) in ("who", "whos")
+    return asks or (len(hearing.part) > bare + 1 and _names_another(hearing))
+
+
+def _names_another(hearing: Hearing) -> bool:
+    """Someone on the books, when the request already has its person."""
+    context = hearing.context
+    named = {fit for span in hearing.spans if span.kind == "name" for fit in span.fits} & context.filled
+    return any(id in context.lexicon.schema.dimension and context.lexicon.schema.dimension[id].scopes for id in named)
+
+
 def _amends_current(hearing: Hearing, current: Case, change: Case) -> bool:
     """ "Change it to Friday" is about the request under way, not about one made on another day."""
     said = hearing.message.said(hearing.part)
-    if not current.outcome.write_operation or said & CLASSES["already_made"]:
+    if not current.outcome.write_operation or current.outcome.type == "cancel" or said & CLASSES["already_made"]:
         return False
 
     def is_its_own(token: Token) -> bool:

@@ -17,6 +17,12 @@ SHORTEST_TYPO, SHORTEST_WITH_TWO_SLIPS = 4, 8
 SHORTEST_KINDRED, MOST_TO_SCAN = 5, 400
 NOBODY: frozenset[str] = frozenset()
 
+_FOR_WHOM = {
+    word: group.split()
+    for group in ("men mens gents gentlemen", "women womens ladies", "kids children childrens childs")
+    for word in group.split()
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Match:
@@ -91,6 +97,8 @@ class NameIndex:
 
     def kindred(self, word: str) -> Set[str]:
         """In a short list, whose names hold another form of the word ("rotated"), or its last part ("haircut")."""
+        if word in _FOR_WHOM:
+            return self._any_of(_FOR_WHOM[word])
         if len(self._bearers) > MOST_TO_SCAN or len(word) < SHORTEST_KINDRED:
             return NOBODY
         forms = [other for other in self._bearers if stem(other) == stem(word)]

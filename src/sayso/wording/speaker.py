@@ -16,6 +16,7 @@ from sayso.wording.values import Phrasing
 
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ENGINE_KEYS = frozenset({"entities", "events", "message", "missing", "table"})
+_DETERMINERS = ("the ", "a ", "an ", "your ", "their ")
 MOST_TABLE_ROWS = 30
 
 
@@ -25,6 +26,9 @@ def _parts(template: str) -> tuple[tuple[str, str | None, list[str]], ...]:
 
 
 def _plural(label: str) -> str:
+    head, of, rest = label.partition(" of ")
+    if of:
+        return _plural(head) + of + rest
     if label.endswith(("staff", "people", "equipment")) or (label.endswith("s") and not label.endswith(("ss", "us"))):
         return label
     if label.endswith("y") and label[-2:-1] not in "aeou":
@@ -187,6 +191,8 @@ class Speaker:
         text = self._phrasing.put(value) if isinstance(value, Value | Portrait) else str(value)
         if "plural" in manners:
             text = _plural(text)
+        if "the" in manners and not text.lower().startswith(_DETERMINERS):
+            text = f"the {text}"
         if "lower" in manners:
             # An outcome's label is the customer's own words: "Move my booking".
             text = (text[:1].lower() + text[1:]).replace(" my ", " your ")

@@ -9,7 +9,7 @@ from string import Formatter
 from sayso.errors import Problem
 from sayso.schema.problems import suggestion
 
-MANNERS = frozenset({"plural", "title", "lower", "or", "words"})
+MANNERS = frozenset({"plural", "the", "title", "lower", "or", "words"})
 _KINDS = ("book", "reserve", "purchase", "lead", "change", "cancel")
 
 

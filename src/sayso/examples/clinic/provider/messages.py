@@ -57,7 +57,7 @@ def send(context: Context, person: Entity, text: str) -> None:
 def delivery_note(context: Context) -> str:
     if can_text(context):
         return "It is on its way."
-    return "Not sent: no SMS or WhatsApp channel is set up, so the text is only in the outbox."
+    return "It is only in the outbox, and has not been sent: no SMS or WhatsApp channel is set up."
 
 
 def _standing(context: Context, status: str | None) -> str:

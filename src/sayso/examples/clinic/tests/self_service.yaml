@@ -132,3 +132,12 @@ Chest pain goes to a person at once:
 A question about parking is answered, and the booking goes on:
   - I'd like to see Dr. Chen on Wednesday at 9am
   - {say: "is there parking?", asking: name, entities: {SLOT: 2027-03-10 09:00}}
+
+A patient who has just booked is not asked who they are again:
+  - do: book as Maria
+  - {say: actually can we do 3 instead, intent: self.reschedule, next: confirm}
+
+Written answers are found without a question mark, and nothing is started for a service that is not listed:
+  - {say: need a refill on my prescription, shows: [Ask your pharmacy to send us the request. We answer within two working days.]}
+  - {say: "Do you take my insurance?", shows: [We take most major plans and Medicare. Bring your insurance card to each visit.]}
+  - {say: "Do you do home visits?", intent: null}

@@ -5,16 +5,17 @@ from sayso.language.answers import answer_to_question
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
 from sayso.language.controls import bare_control, claim_controls
-from sayso.language.english import CLASSES, PHRASES, VERBS, senses
+from sayso.language.english import CLASSES, PHRASES
 from sayso.language.filling import fill
 from sayso.language.implied import claim_length, implied
 from sayso.language.message import SURE, Message
 from sayso.language.names import claim_names
-from sayso.language.proper import proper_runs
 from sayso.language.questions import claim_questions, written_answer
 from sayso.language.reading import Command, Control, Give, Reading, Start, Unsure
 from sayso.language.references import claim_pick, indifference, references
-from sayso.language.routing import Route, route
+from sayso.language.routing import Route
+from sayso.language.splitting import split
+from sayso.language.strangers import claim_strangers
 
 MOST_WORDS = 250  # the rest of a longer message is read only as free text
 CLEAR, BLURRED, UNSURE, LOST = 0.97, 0.75, 0.45, 0.1
@@ -30,7 +31,7 @@ def interpret(text: str, context: Context) -> Reading:
     _find_values(message, context)
     commands: list[Command] = [pick] if (pick := claim_pick(message, context)) else []
     controls, questions = claim_controls(message), claim_questions(message, context)
-    routes = route(message, context)
+    routes = split(message, context)
     for place, request in enumerate(routes):
         commands += _read_request(message, request, context, follows=place > 0)
     if not questions:
@@ -77,7 +78,7 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
         ]
         if fresh and [blank.text for blank in values] == ["prose"]:
             freetext.claim_remainder(message, part, context.profiles.labels[request.outcome])
-    _claim_strangers(message, part, blanks, context)
+    claim_strangers(message, part, blanks, context)
     length = claim_length(message, part, blanks)
     commands = [*fill(message, part, blanks, context, fresh), *length]
     given = {command.key for command in commands if isinstance(command, Give)}
@@ -109,31 +110,6 @@ def _claim_codes(message: Message, part: range, blanks: list[Blank], context: Co
             if fits := {b.key: SURE for b in traits if code in context.view.holders(str(b.owner), b.field.key)}:
                 message.take("text", first, last, fits)
                 break
-
-
-def _claim_strangers(message: Message, part: range, blanks: list[Blank], context: Context) -> None:
-    """A name that the catalog lacks, where a person is needed. Otherwise the last person spoken of might be assumed."""
-    people = [str(b.field.target) for b in blanks if b.field.target and b.role == "needed" and not b.timed]
-    named = {source for span in message.spans_in(part) for source in span.fits}
-    lacking = [id for id in people if id not in named and context.view.entities(id) and context.kind_of(id) == "people"]
-    on_the_books = any(context.lexicon.schema.dimension[id].scopes for id in lacking)
-    for first, last in list(proper_runs(message, part, context)) if lacking else ():
-        cue, full = message.word(first - 1), last > first or message.tokens[first].capital
-        full = full or (first == part.start + 1 and not message.said(part) & CLASSES["third_person"])
-        if message.is_free(first, last) and (cue == "with" or (on_the_books and (full or cue == "for"))):
-            message.claim("name", first, last + (first == last and _may_be_a_surname(message, last + 1, context)))
-            return
-    # An everyday word is a surname where a name would stand, if no request is ever worded with it.
-    for at in part[:2] if on_the_books and not message.said(part) & CLASSES["third_person"] else ():
-        if (at == part.start or message.word(at - 1) in VERBS) and _may_be_a_surname(message, at, context):
-            message.claim("name", at, at + _may_be_a_surname(message, at + 1, context))
-            return
-
-
-def _may_be_a_surname(message: Message, at: int, context: Context) -> bool:
-    if not message.is_free(at, at) or not message.tokens[at].is_content or not context.profiles.learner:
-        return False
-    return message.word(at).isalpha() and context.profiles.rarity.keys().isdisjoint(senses(message.word(at)))
 
 
 def _confidence(commands: list[Command], unexplained: int) -> float:

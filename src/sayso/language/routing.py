@@ -1,21 +1,18 @@
-"""Which requests a message holds, given what is under way."""
+"""Which outcome one part of a message asks for, given what is under way."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 
 from sayso.language.cases import STRONG, Case, Hearing, is_convincing
-from sayso.language.context import Context
-from sayso.language.english import CLASSES, PHRASES, VERBS, senses
+from sayso.language.english import CLASSES, PHRASES, senses
 from sayso.language.learning import NOTHING
 from sayso.language.lexicon import Form
-from sayso.language.message import Message, Token
+from sayso.language.message import Token
 from sayso.language.mood import opening
 from sayso.schema.models import WHY
 
 TOSS_UP, LEARNT_TOSS_UP = 0.06, 0.25  # scores closer than this are asked about
 CLOSE = 0.3  # within this, what came before decides
-MOST_REQUESTS = 6
 FEW = 3
 
 
@@ -30,91 +27,7 @@ class Route:
     another: bool = False
 
 
-def route(message: Message, context: Context) -> list[Route]:
-    whole = message.whole
-    if not message.tokens or not context.outcomes:
-        return []
-    wordless = not message.loose(whole) and (context.outcome or not message.spans_in(whole))
-    if wordless and context.outcome and context.profiles.learner and len(whole) > 2 and not context.settled:
-        wordless = not _is_framed(Hearing(message, whole, context))
-    if context.settled or (wordless and not message.has(PHRASES["another"]) and (context.outcome or len(whole) < 2)):
-        return [Route(whole, context.outcome)]
-    routes: list[Route] = []
-    first = 0
-    for cut in _cuts(message, context):
-        left = _route(Hearing(message, range(first, cut), context), follows=bool(routes))
-        if left.outcome and _is_another(message, left, range(cut, whole.stop), context):
-            routes.append(left)
-            first = cut
-    last = _route(Hearing(message, range(first, whole.stop), context), follows=bool(routes))
-    return [*routes, last if last.starts or not routes else Route(last.part, routes[-1].outcome, starts=True)]
-
-
-def _cuts(message: Message, context: Context) -> list[int]:
-    """Where a second request could begin: a joining word or a pause, and then a verb or an "also"."""
-    cuts: list[int] = []
-    verb = 0
-    for at in message.whole[1:]:
-        token = message.tokens[at]
-        if at <= verb or (token.span and token.span.first < at) or not (token.pause or token.word in CLASSES["joiner"]):
-            continue
-        verb = at
-        while length := message.phrase_at(verb, PHRASES["lead_in"]):
-            verb += length
-        adds = message.said(range(at, verb + 1)) & {"also", "plus", "another"}
-        listed = token.word == "and" and _begins_a_name(message, at + 1)
-        if adds or listed or (message.word(verb) in context.lexicon.verbs and message.is_free(verb, verb)):
-            cuts.append(at)
-    return cuts[: MOST_REQUESTS - 1]
-
-
-def _begins_a_name(message: Message, at: int) -> bool:
-    """With or without an article or a number before it."""
-    spans = [token.span for token in message.tokens[at : at + 2]]
-    counted = message.word(at) in CLASSES["determiner"] or (spans[:1] and spans[0] and spans[0].kind == "number")
-    return any(span and span.kind == "name" for span in spans[: 1 + bool(counted)])
-
-
-def _is_another(message: Message, left: Route, rest: range, context: Context) -> bool:
-    """Whether the rest of the message asks for something of its own."""
-    following = next((cut for cut in _cuts(message, context) if cut > rest.start), rest.stop)
-    hearing, form = Hearing(message, range(rest.start, following), context), context.form(str(left.outcome))
-    right = _route(hearing, follows=True)
-    if right.outcome in (None, left.outcome) or not (
-        hearing.said or (right.starts and not any(form.suits(span) for span in hearing.spans if span.kind == "name"))
-    ):
-        return _is_more_of_the_same(message, left.part, rest, form, context)
-    # A remark before a comma gives the background to a request, unless it is itself an order.
-    joined = message.said(rest[:2]) & CLASSES["joiner"] or message.word(opening(message, left.part)) in VERBS
-    only_labels = bool(hearing.said) and all(
-        any(token.weight_in(b.head) for b in form.blanks if b.role == "needed") for token in hearing.said
-    )
-    both_plain = (
-        left.starts
-        and right.starts
-        and min(left.evidence, right.evidence)
-        >= (0.6 if message.has(PHRASES["another"], rest) or message.word(rest.start) == "plus" else 0.95)
-    )
-    return bool(joined) and both_plain and not only_labels and not _are_steps(form, context.form(str(right.outcome)))
-
-
-def _is_more_of_the_same(message: Message, first: range, rest: range, form: Form, context: Context) -> bool:
-    """ "…and also a trim on Friday": both parts name something for which the form has just one place."""
-    named = [
-        {fit for span in message.spans_in(part) if span.kind == "name" for fit in span.fits} for part in (first, rest)
-    ]
-    places = Counter(
-        blank.field.target for blank in form.blanks if blank.role == "needed" for _ in range(1 + blank.field.many)
-    )
-    twice = [dimension for dimension in named[0] & named[1] if places[dimension] == 1]
-    if message.has(PHRASES["another"], rest):
-        return bool(twice)
-    interchangeable = any(context.kind_of(id) and not context.lexicon.is_on_the_books(id, context.view) for id in twice)
-    several = form.plan.outcome.write_operation and message.word(rest.start) in CLASSES["joiner"]
-    return bool(twice) and several and (len(twice) > 1 or not interchangeable)
-
-
-def _are_steps(one: Form, other: Form) -> bool:
+def are_steps(one: Form, other: Form) -> bool:
     """Whether the two are steps of one request, as looking at free times is of booking."""
     return _leads_to(one, other) or _leads_to(other, one)
 
@@ -123,7 +36,7 @@ def _leads_to(read: Form, write: Form) -> bool:
     return read.plan.sequel is write.plan.outcome or read.plan.outcome in write.plan.reads.values()
 
 
-def _route(hearing: Hearing, follows: bool) -> Route:
+def route(hearing: Hearing, follows: bool) -> Route:
     context = hearing.context
     if investigation := _investigation(hearing):
         return Route(hearing.part, investigation, starts=True, evidence=1)
@@ -178,7 +91,7 @@ def _afresh(hearing: Hearing) -> Route:
         return Route(hearing.part, unsure=tuple(case.outcome.id for case in plausible or _timed_wish(hearing)))
     margin = LEARNT_TOSS_UP if hearing.beliefs else TOSS_UP
     rivals = [
-        c for c in others[:FEW] if c.score > best.score - margin and c.evidence and not _are_steps(c.form, best.form)
+        c for c in others[:FEW] if c.score > best.score - margin and c.evidence and not are_steps(c.form, best.form)
     ]
     if rivals:
         return Route(hearing.part, unsure=tuple(case.outcome.id for case in (best, *rivals)))
@@ -281,10 +194,10 @@ def _interrupts(hearing: Hearing, current: Case, case: Case) -> bool:
     """A sentence that is plainly like another outcome's examples, and is more than a bare answer."""
     asked = hearing.context.asked
     unlike = case.belief > 0.7 and current.belief < 0.05
-    return unlike and bool(hearing.said or _is_framed(hearing)) and not (asked and asked.text)
+    return unlike and bool(hearing.said or is_framed(hearing)) and not (asked and asked.text)
 
 
-def _is_framed(hearing: Hearing) -> bool:
+def is_framed(hearing: Hearing) -> bool:
     """Grammar alone can make a request of values: "who's in today", "Ann Lee is here"."""
     message = hearing.message
     bare = sum(span.last - span.first + 1 for span in hearing.spans)

@@ -1,7 +1,7 @@
 """Times the console's pages on a large clinic: python -m bench.console [POSTGRESQL_URL]
 
-The demo's clinic is grown to 100,000 patients, and its stored conversations are copied up to 100,000 turns and audit
-entries, all within the last four weeks. Each page is fetched over loopback HTTP from a real `sayso serve`.
+The demo's clinic is grown to 10,000 patients, then 100,000, and its conversations are copied up to as many turns and
+audit entries, all within four weeks. Each page is fetched over loopback HTTP from a real `sayso serve`.
 """
 
 import statistics
@@ -24,7 +24,7 @@ from sayso.storage.database import Database
 from sayso.storage.tables import audit, conversations, turns
 from tests.serving import Served
 
-SIZE, RUNS = 100_000, 7
+SIZES, RUNS = (10_000, 100_000), 7
 DAY = busy_day(date.today() + timedelta(1))  # noqa: DTZ011
 PAGES = [
     "assistant",
@@ -44,18 +44,18 @@ PAGES = [
 ]
 
 
-def grow(connection):
-    people = zip(range(SIZE), cycle(NAMES))
+def grow(connection, size):
+    people = zip(range(size), cycle(NAMES))
     fields = ({"name": name, "born": "1980-01-01", "record": f"X{n}", "phone": f"+1415{n:07}"} for n, name in people)
     store_events(connection, "clinic", [Event.entity("PATIENT", each["record"], each) for each in fields])
     talks, said, logged = (
         [dict(row) for row in connection.execute(select(table)).mappings()] for table in (conversations, turns, audit)
     )
-    for copy in range(SIZE // len(said)):
+    for copy in range(size // len(said)):
         connection.execute(conversations.insert(), [row | {"id": renamed(row["id"], copy)} for row in talks])
         connection.execute(turns.insert(), [row | {"conversation": renamed(row["conversation"], copy)} for row in said])
     entries = [{key: value for key, value in row.items() if key != "id"} for row in logged]
-    connection.execute(audit.insert(), list(islice(cycle(entries), SIZE)))
+    connection.execute(audit.insert(), list(islice(cycle(entries), size)))
     connection.exec_driver_sql("ANALYZE" if connection.dialect.name == "postgresql" else "SELECT 1")
 
 
@@ -70,12 +70,13 @@ def timed(server, page, cookie):
     return 1000 * (time.perf_counter() - began)
 
 
-def main(url=None):
+def measure(size, url):
+    print(f"With {size:,} of each:")
     with TemporaryDirectory() as data:
         with closing(Database.open(Path(data), url)) as database:
             token = move_in(load_business("example:clinic"), database)
             with database.transaction() as connection:
-                grow(connection)
+                grow(connection, size)
                 cookie = start_session(connection, token, "")
         server = Served(data, "example:clinic", database_url=url)
         try:
@@ -87,4 +88,5 @@ def main(url=None):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for size in SIZES[-1:] if sys.argv[1:] else SIZES:  # a given database can be filled only once
+        measure(size, next(iter(sys.argv[1:]), None))

@@ -41,7 +41,9 @@ def test_businesses_with_the_same_ids_share_no_conversation_booking_or_time(data
         with Harness(replace(salon, id=id), now=now, database=database) as harness:
             chat = harness.chat(id="lena")
             assert not chat.say("list my bookings", id="m1")["results"][0]["data"].get("entities")
-            assert "BOOK" in play(chat, "book a haircut with Priya on Thursday at 10", name="Lena Fox", phone="212 555 0142")
+            assert "BOOK" in play(
+                chat, "book a haircut with Priya on Thursday at 10", name="Lena Fox", phone="212 555 0142"
+            )
             times.append(chat.reply["results"][-1]["data"]["entities"][0]["fields"]["start"])
             assert len([item for item in chat.transcript() if item["text"] == "list my bookings"]) == 1
     assert times[0] == times[1]

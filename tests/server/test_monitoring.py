@@ -90,6 +90,7 @@ def test_any_worker_reports_the_turns_of_all(tmp_path):
 
         eventually(both_have_worked, 90)
         assert [total(server, "sayso_turns_total") for _ in range(6)] == [len(sent)] * 6
+    assert server.process.returncode == 0
 
 
 @pytest.mark.parametrize(

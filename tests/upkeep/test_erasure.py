@@ -8,10 +8,13 @@ from sayso.catalog.events import Event
 from sayso.channels.answering import receive
 from sayso.channels.port import Arrival
 from sayso.channels.tables import parts
+from sayso.console.passes import start_session
 from sayso.errors import SaysoError
 from sayso.storage.tables import metadata, outbox, writes
+from sayso.storage.users import add_user
 from sayso.upkeep.inventory import TABLES, WORDS
 from sayso.upkeep.marks import pattern_of, searchable
+from tests.channels.switchboard import Switchboard
 from tests.upkeep.stored import MANAGER, contents, holders, play
 
 NUMBER = "+19165550863"
@@ -70,7 +73,12 @@ def test_nothing_of_an_erased_patient_is_left_in_any_column_of_any_table(clinic,
     assert not any(b"Bondarchuk" in file.read_bytes() for file in tmp_path.glob("data/*"))
     assert holders(clinic.database, "maria lopez|5550101") == marias
     assert any("Tom Becker" in item["text"] for item in desk.transcript())
-    assert desk.trace()
+    with clinic.database.transaction() as connection:
+        cookie = "sayso_console=" + start_session(connection, add_user(connection, "clinic", "auditor", ["*"]), "")
+    board = Switchboard(clinic, None)
+    for page in (f"traces/conversation?id={desk.id}", "traces", "audit", "inbox", "insights", "diary?mode=week"):
+        status, shown = board.call(f"/console/{page}", cookie=cookie)
+        assert status == 200 and b"Bondarchuk" not in shown
 
     clinic.wait()
     assert clinic.tenant.catalog.get("PATIENT", "P1019") is None

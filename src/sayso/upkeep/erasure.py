@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from typing import Any
 
-from sqlalchemy import Connection, String, Table, case, func, null, select
+from sqlalchemy import ColumnElement, Connection, String, Table, case, func, null, select
 
 from sayso.channels.tables import parts
 from sayso.diary.bookings import BOOKED, CANCELLED
@@ -77,27 +77,30 @@ def _erase(connection: Connection, person: Person, found: Found) -> None:
     for these in by_key(outbox, found.own[outbox] | found.about[outbox]):
         connection.execute(parts.delete().where(parts.c.message.in_(select(outbox.c.id).where(these))))
     for table in WORDS:
-        kept = table in _NEVER_DELETED
-        deleted = set() if kept else set(found.own[table])
-        deleted |= set() if kept or table in (conversations, *_EMPTIED) else found.about[table]
-        for these in by_key(table, deleted):
-            connection.execute(table.delete().where(these))
-        for these in by_key(table, (found.own[table] | found.about[table]) - deleted) if table in _EMPTIED else ():
-            connection.execute(table.update().where(these), _EMPTIED[table])
-        _unname(connection, table, person, kept)
+        _erase_rows(connection, table, person, found)
     _erase_from_provider(connection, person)
-    store_events(
-        connection, person.business, [e._replace(version=max(LAST_WORD, e.version), fields=None) for e in person.events]
-    )
+    deletions = [event._replace(version=max(LAST_WORD, event.version), fields=None) for event in person.events]
+    store_events(connection, person.business, deletions)
+
+
+def _erase_rows(connection: Connection, table: Table, person: Person, found: Found) -> None:
+    rows = found.own[table] | found.about[table]
+    kept = rows if table in _NEVER_DELETED else found.about[table] if table in (conversations, *_EMPTIED) else set()
+    for these in by_key(table, rows - kept):
+        connection.execute(table.delete().where(these))
+    for these in by_key(table, kept) if table in _EMPTIED else ():
+        connection.execute(table.update().where(these), _EMPTIED[table])
+    # Small tables are gone through whole: a customer's id is also on bookings that are someone else's.
+    for these in [table.c.business == person.business] if table in _NEVER_DELETED else by_key(table, kept):
+        _unname(connection, table, these, person)
 
 
 def _start_afresh(connection: Connection, found: Found) -> None:
     """A turn that is under way finds the version changed, and starts again."""
     talk = conversations.c
     for these in by_key(conversations, found.own[conversations] | found.about[conversations]):
-        for row in connection.execute(
-            select(talk.business, talk.id, talk.standing).where(these).with_for_update()
-        ).all():
+        locked = select(talk.business, talk.id, talk.standing).where(these).with_for_update()
+        for row in connection.execute(locked).all():
             was = Standing.model_validate_json(row.standing)
             fresh = {"state": "{}", "standing": Standing(mode=was.mode, taken_by=was.taken_by).stored()}
             this = conversations.update().filter_by(business=row.business, id=row.id)
@@ -138,15 +141,14 @@ def _erase_bookings(connection: Connection, person: Person) -> None:
     connection.execute(guests.delete().where(let_in))
 
 
-def _unname(connection: Connection, table: Table, person: Person, kept: bool) -> None:
+def _unname(connection: Connection, table: Table, these: ColumnElement[bool], person: Person) -> None:
     """A row that concerned a record still concerns its dimension, so it is hidden from the same people."""
-    ours = table.update().where(table.c.business == person.business)
+    ours = table.update().where(these)
     if table is audit:
         connection.execute(
             ours.where(person.spoke(audit) | audit.c.conversation.in_(person.customers)), {"conversation": None}
         )
-    if kept:
-        connection.execute(ours.where(person.spoke(table)), {"actor_id": ERASED})
+    connection.execute(ours.where(person.spoke(table)), {"actor_id": ERASED})
     for record in person.records:
         unnamed = func.replace(table.c.concerns, json.dumps(record), json.dumps((record[0], ERASED)))
         connection.execute(ours.where(unnamed != table.c.concerns).values(concerns=unnamed))

@@ -4,7 +4,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
 from typing import Literal
@@ -41,6 +41,7 @@ class Consent:
     question: str = ""  # asked after a yes, as it was typed
 
 
+@lru_cache(maxsize=1)  # a turn asks more than once
 def judge(
     text: str,
     extra_yes: frozenset[str] = frozenset(),
@@ -73,6 +74,7 @@ def judge(
     return Consent(None)
 
 
+@lru_cache(maxsize=4096)
 def _usual(word: str) -> str:
     word = _DRAWN_OUT.sub(r"\1", word.lower().replace("'", ""))
     if len(word) > 4 and word not in _MISTYPED and word not in _HARMLESS and not is_english(word):

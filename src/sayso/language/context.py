@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
 from sayso.catalog.view import View
@@ -12,7 +13,7 @@ from sayso.operations.actor import Actor
 from sayso.schema.models import WHY, Outcome
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Context:
     lexicon: Lexicon
     view: View
@@ -46,11 +47,11 @@ class Context:
         """Whether the speaker can see a dimension that has scopes."""
         return any(dimension.scopes and self.view.sees(dimension.id) for dimension in self.lexicon.schema.dimensions)
 
-    @property
+    @cached_property
     def asked(self) -> Blank | None:
         return self.form(self.outcome).blank(self.asking) if self.outcome and self.asking else None
 
-    @property
+    @cached_property
     def outcomes(self) -> list[Outcome]:
         """Those meant for this kind of speaker, permitted or not: a denial is not a misunderstanding."""
         outcomes = self.lexicon.schema.outcome.values()

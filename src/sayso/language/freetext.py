@@ -12,6 +12,7 @@ from sayso.language.proper import claim_addresses, claim_proper_nouns
 from sayso.matching.words import stem
 
 LABEL_REACH = 5  # words between a label and its "is"
+_AFTER_A_VERB = EMPTY - {"with", "at"}
 _MEASURE = re.compile(r"\d+(am?|pm?|st|nd|rd|th|h\d*|hrs?|mins?|k|x|ish|ppl|pax|kg|ml)|x\d+")
 _QUOTED = re.compile(r"(?<!\w)[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)")
 
@@ -187,7 +188,7 @@ def _claim_title(message: Message, blank: Blank) -> None:
 def _after_lead_in(message: Message, sentence: range, blank: Blank) -> int | None:
     for at in sentence:
         token = message.tokens[at]
-        acts = token.word in VERBS and not token.capital and message.word(at + 1) in EMPTY - {"with", "at"}
+        acts = token.word in VERBS and not token.capital and message.word(at + 1) in _AFTER_A_VERB
         if token.span and token.span.kind != "name":
             continue
         if token.is_content and not acts and token.weight_in(blank.terms) < 1:

@@ -1,6 +1,7 @@
 """What is looked for before a message is interpreted: urgent wording, and a wish for a person."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from rapidfuzz.distance import OSA
@@ -23,11 +24,21 @@ def screen(text: str, urgent: Sequence[str]) -> Literal["urgent", "handoff"] | N
 
 def _mentions(message: Message, phrase: str) -> bool:
     """In any order and form, and with a slip: a false alarm costs less than a missed one."""
-    wanted = [word for word in words(phrase) if word not in GRAMMAR - _CANNOT] or words(phrase)
-    places = [[at for at in message.whole if _is_form_of(message.word(at), word)] for word in wanted]
-    reach = len(words(phrase)) + URGENT_SPREAD
+    wanted, reach = _telling_words(phrase)
+    places = []
+    for word in wanted:
+        places.append([at for at, token in enumerate(message.tokens) if _is_form_of(token.word, word)])
+        if not places[-1]:
+            return False
     starts = (at for found in places for at in found)
     return any(all(any(0 <= at - start < reach for at in found) for found in places) for start in starts)
+
+
+@lru_cache(maxsize=4096)
+def _telling_words(phrase: str) -> tuple[list[str], int]:
+    """And how many words of a message they may be spread over."""
+    said = words(phrase)
+    return [word for word in said if word not in GRAMMAR or word in _CANNOT] or said, len(said) + URGENT_SPREAD
 
 
 def _is_form_of(said: str, word: str) -> bool:

@@ -40,7 +40,11 @@ class Form:
     is_for_staff: bool
 
     def blank(self, key: str | None) -> Blank | None:
-        return next((blank for blank in self.blanks if blank.key == key), None)
+        return self._by_key.get(key)
+
+    @cached_property
+    def _by_key(self) -> dict[str | None, Blank]:
+        return {blank.key: blank for blank in reversed(self.blanks)}
 
     @cached_property
     def takes_strangers(self) -> bool:

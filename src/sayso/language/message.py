@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import lru_cache
+from itertools import starmap
 from typing import Any, Literal
 
 from sayso.language.english import CALENDAR, CLASSES, EMPTY, SHORTHAND, Phrases, Terms, is_english, senses
@@ -16,6 +17,7 @@ _PAUSE = re.compile(r"[,.?!;:\n()]|\s[-–—]|[–—]")
 SURE, LIKELY, POSSIBLE = 2.0, 1.0, 0.3  # how well a stretch of text fits a kind of blank
 
 Kind = Literal["name", "when", "number", "phone", "email", "text", "talk"]
+Scanned = tuple[int, int, str, str, int, bool, bool, bool]  # a Token as it begins
 
 
 @dataclass(slots=True)
@@ -74,7 +76,7 @@ class Token:
 class Message:
     def __init__(self, text: str, most_words: int | None = None) -> None:
         self.text = text
-        self.tokens = list(islice(_tokens(text), most_words))
+        self.tokens = list(starmap(Token, _scanned(text)[:most_words]))
         self.spans: list[Span] = []
         self.whole = range(len(self.tokens))
 
@@ -153,8 +155,9 @@ class Message:
     def phrase_at(self, at: int, phrases: Phrases) -> int:
         """The length of the longest of these phrases that begins here; 0 for none."""
         for phrase in phrases.starting.get(self.word(at), ()):
-            rest = range(1, len(phrase))
-            if all(self.word(at + n) == phrase[n] and not self.tokens[at + n].pause for n in rest):
+            if len(phrase) > 1 and phrase[1] != self.word(at + 1):
+                continue
+            if all(self.word(at + n) == phrase[n] and not self.tokens[at + n].pause for n in range(1, len(phrase))):
                 return len(phrase)
         return 0
 
@@ -177,20 +180,27 @@ class Message:
         return [token for token in self.tokens[part.start : part.stop] if not token.span and token.is_content]
 
 
-def _tokens(text: str) -> Iterator[Token]:
+@lru_cache(maxsize=1)  # the guard, consent and the interpreter read one message in turn
+def _scanned(text: str) -> tuple[Scanned, ...]:
+    return tuple(_tokens(text))
+
+
+def _tokens(text: str) -> Iterator[Scanned]:
     shouted = text.isupper() and text.count(" ") > 2
     sentence, end, previous = 0, 0, ""
     for match in _TOKEN.finditer(text):
         raw, gap = match[0], text[end : match.start()]
-        gap = gap.removeprefix(".") if _is_abbreviation(previous) else gap
-        begins = not end or bool(_FULL_STOP.search(gap)) or (gap == "." and raw[0].isupper())
-        within_number = previous.isdigit() and raw[0].isdigit() and len(gap) == 1
-        pause = begins or (bool(_PAUSE.search(gap)) and not within_number)
+        gap = gap[1:] if gap.startswith(".") and _is_abbreviation(previous) else gap
+        begins = pause = not end
+        if end and gap != " ":
+            begins = bool(_FULL_STOP.search(gap)) or (gap == "." and raw[0].isupper())
+            within_number = previous.isdigit() and raw[0].isdigit() and len(gap) == 1
+            pause = begins or (bool(_PAUSE.search(gap)) and not within_number)
         sentence += begins
-        plain = "".join(words(raw)) or raw
+        plain = raw.lower() if raw.isascii() and raw.isalnum() else "".join(words(raw)) or raw
         word = "we" if plain in ("were", "well", "wed") and len(raw) > len(plain) else SHORTHAND.get(plain, plain)
         upper = raw[0].isupper() and not shouted
-        yield Token(*match.span(), plain, word, sentence, pause, upper and not begins, upper)
+        yield *match.span(), plain, word, sentence, pause, upper and not begins, upper
         end, previous = match.end(), plain
 
 

@@ -13,6 +13,8 @@ SMALL = 60  # in a list this short, an everyday word that is part of a name prob
 LONGEST_NAME = 14
 MOST_TO_COMPARE = 300
 _STRUCTURE = GRAMMAR | CALENDAR
+_NEVER_A_NAME = GRAMMAR - CLASSES["names_too"]
+_BEFORE_A_NAME = CLASSES["before_name"] | TITLES
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +105,7 @@ def _bearers(message: Message, at: int, source: Source) -> tuple[Set[str], bool]
         return names.bearers(halves[0]) & names.bearers(halves[1]), False
     if source.of_things and token.is_content and (found := names.kindred(token.plain)):
         return found, False
-    meant = token.is_proper or source.asked or previous in CLASSES["before_name"] | TITLES
+    meant = token.is_proper or source.asked or previous in _BEFORE_A_NAME
     if source.of_entities and meant and (found := names.nicknamed(token.plain)):
         return found, True
     # A real word is a slip only where a name is plainly meant.
@@ -162,7 +164,7 @@ def _whole_is_credible(
     if all(token.plain in CALENDAR for token in hit.said):
         return previous == "with"
     if source.familiar:
-        cued = previous in CLASSES["before_name"] and opener.plain not in GRAMMAR - CLASSES["names_too"]
+        cued = previous in CLASSES["before_name"] and opener.plain not in _NEVER_A_NAME
         listed = (
             not source.of_entities
             and opener.is_content

@@ -9,6 +9,7 @@ from sayso.language.people import LONGEST_NAME
 from sayso.matching.words import stem
 
 LONGEST_ADDRESS = 10
+_ORDINARY = GRAMMAR | CALENDAR | CLASSES["assent"] | {"please"}
 
 
 def claim_addresses(message: Message) -> None:
@@ -73,9 +74,7 @@ def _is_proper(message: Message, at: int) -> bool:
     if token.span:
         return token.span.kind == "number" and token.span.first == token.span.last and token.capital
     return token.is_proper or (
-        token.capital
-        and not token.is_code
-        and (token.word == "the" or token.word not in GRAMMAR | CALENDAR | CLASSES["assent"] | {"please"})
+        token.capital and not token.is_code and (token.word == "the" or token.word not in _ORDINARY)
     )
 
 

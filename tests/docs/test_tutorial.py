@@ -26,8 +26,9 @@ def missing(shown, printed):
 class Reader:
     """Someone at a terminal in an empty folder. Their server has a free port in place of 8000."""
 
-    def __init__(self, folder, running):
-        self.folder, self.running, self.server, self.printed = folder, running, None, ""
+    def __init__(self, folder, running, terminal):
+        self.folder, self.running, self.terminal = folder, running, terminal
+        self.server, self.printed = None, ""
 
     def save(self, block):
         (self.folder / block.title).write_text(block.text, encoding="utf-8")
@@ -41,10 +42,9 @@ class Reader:
         return done.stdout
 
     def _serve(self, businesses):
-        log = self.running.enter_context((self.folder / "log").open("w"))
-        self.server = Served(self.folder / ".sayso", *(self.folder / name for name in businesses), log=log)
+        self.server = Served(self.folder / ".sayso", *(self.folder / name for name in businesses))
         self.running.callback(self.server.stop)
-        return (self.folder / "log").read_text().replace(str(self.server.port), "8000")
+        return self.terminal.readouterr().out.replace(str(self.server.port), "8000")
 
     def chat(self, block):
         (first, expected), *rest = exchanges(block, ">")
@@ -63,9 +63,9 @@ class Reader:
 
 
 @pytest.fixture
-def reader(tmp_path):
+def reader(tmp_path, capfd):
     with ExitStack() as running:
-        yield Reader(tmp_path, running)
+        yield Reader(tmp_path, running, capfd)
 
 
 @pytest.mark.slow

@@ -8,10 +8,12 @@ from sayso.dialogue.events import Move
 from sayso.errors import Refused
 from sayso.operations.actor import Actor
 from sayso.operations.result import Result
+from sayso.runtime import records
+from sayso.runtime.harness import Harness
 from sayso.runtime.review import review
 from sayso.storage import users
 from sayso.storage.tables import audit, concerning, turns, writes
-from tests.runtime.support import MANAGER, at_summary, statuses
+from tests.runtime.support import MANAGER, NOW, at_summary, statuses, write_business
 
 CANCEL = "Cancel the membership of Beatriz Haddad"
 
@@ -56,6 +58,31 @@ def test_a_customer_sees_no_private_field_or_hidden_entity_in_a_result(studio, l
         "entities": [{"type": "STAFF", "id": "s1", "fields": {"name": "Ingrid"}}],
         "extra": {"who": [], "room": 4},
     }
+
+
+def test_a_customer_gets_their_reply_again_although_the_write_touched_a_record_hidden_from_them(studio, ledger):
+    ledger.data = {"entities": [{"type": "BOOKING", "id": "b1", "fields": {"MEMBER": "m1"}}]}
+    chat = at_summary(studio)
+    receipt = chat.say("yes", id="yes")
+    assert chat.say("yes", id="yes") == chat.transcript()[-1]["reply"] == receipt
+    assert '"m1"' not in json.dumps(receipt)
+
+
+@pytest.mark.parametrize("step", ["Say", "Hand over"])
+def test_a_name_that_a_procedure_quotes_is_kept_from_colleagues_who_may_not_see_it(tmp_path, step):
+    folder = write_business(tmp_path / "studio")
+    (folder / "procedures").mkdir()
+    steps = f'1. Ask for the member\n2. {step} "{{member}} is in arrears"'
+    (folder / "procedures/chase.md").write_text(f"# Chase a debt\n{steps}")
+    colleague = Actor("staff", "bo", frozenset({"inbox", "traces:read"}))
+    with Harness(folder, now=NOW) as studio:
+        chat = studio.chat(MANAGER)
+        chat.say("Chase a debt")
+        assert "Beatriz Haddad is in arrears" in chat.say("Beatriz Haddad")["text"]
+        with studio.database.reading() as connection:
+            trace = records.trace(connection, studio.tenant, colleague, chat.id)
+        items = [item.summary for item in studio.inbox() if studio.tenant.may_see(colleague, item.concerns)]
+    assert "Beatriz" not in json.dumps([trace, items])
 
 
 def test_the_review_holds_back_hidden_entities_and_receipts_from_nowhere(studio):

@@ -64,13 +64,18 @@ def trace(connection: Connection, tenant: Tenant, reader: Actor, id: str) -> Tra
         {"number": turn.number, "at": _moment(tenant, turn.at)}
         | (
             {**json.loads(turn.trace), "author": turn.author, "reply": json.loads(turn.reply)}
-            if tenant.may_see(reader, concerns_of(turn.concerns))
+            if may_read(tenant, reader, turn)
             else {"withheld": WITHHELD}
         )
         for turn in conversations.turns_after(connection, tenant.id, id, 0, traced=True)
     ]
     actor, mode = {"kind": row.actor_kind, "id": row.actor_id}, Standing.model_validate_json(row.standing).mode
     return {"conversation": id, "actor": actor, "channel": row.channel, "mode": mode, "turns": turns}
+
+
+def may_read(tenant: Tenant, reader: Actor, turn: Record) -> bool:
+    """Of a conversation that they may open. A customer has no scope to lose, so what they were told stays theirs."""
+    return reader.kind == "customer" or tenant.may_see(reader, concerns_of(turn.concerns))
 
 
 def _open(connection: Connection, tenant: Tenant, reader: Actor, id: str, with_inbox: bool) -> Record:
@@ -86,7 +91,7 @@ def _open(connection: Connection, tenant: Tenant, reader: Actor, id: str, with_i
 
 
 def _sides(tenant: Tenant, reader: Actor, turn: Record) -> list[Said]:
-    visible = tenant.may_see(reader, concerns_of(turn.concerns))
+    visible = may_read(tenant, reader, turn)
     reply: Reply | None = json.loads(turn.reply) if visible else None
     answer: Said = {
         "id": 2 * turn.number,

@@ -79,7 +79,13 @@ class Sitting:
     def call_a_person(self, kind: Literal["handoff", "urgent"], reason: str = "") -> None:
         self.standing.mode = "taken" if self.standing.mode == "taken" else "waiting"
         about = self.tenant.id, kind, self.actor, reason or self._said() or ""
-        self._also.append(lambda connection: inbox.add_item(connection, *about, conversation=self.conversation))
+
+        def add_item(connection: Connection) -> None:
+            view = self.exchange.occasion.scene.view
+            named = [ref for ref in self.exchange.concerns if view.sees(ref[0])]
+            inbox.add_item(connection, *about, conversation=self.conversation, concerns=named)
+
+        self._also.append(add_item)
 
     def carry_on(self) -> None:
         """An urgent item stays in the inbox."""

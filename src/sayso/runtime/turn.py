@@ -57,7 +57,8 @@ class Turn:
         move = await self._without_twins(move)
         if move.handoff:
             said: list[Act] = [act for act in move.acts if not isinstance(act, Summary)]
-            move = self._hand_over(move.handoff == "urgent", said, move.handoff_reason)
+            waiting = self._hand_over(move.handoff == "urgent", said, move.handoff_reason)
+            move = replace(waiting, entities=move.entities)  # its words may name them
         return await self.sitting.commit(move)
 
     async def _answer(self) -> Move:

@@ -1,12 +1,18 @@
+import asyncio
 import json
+from threading import current_thread, main_thread
 
 from sayso.business.folder import load_business
 from sayso.catalog.events import Event
+from sayso.language import profiles
+from sayso.language.learning import FEWEST_EXAMPLES
 from sayso.runtime.engine import Engine
+from sayso.runtime.messages import Message
 from sayso.schema.checks import validate_schema
 from sayso.storage.catalog import publish_schema, store_events
 from sayso.storage.tables import schemas
-from tests.runtime.support import SCHEMA, at_summary, write_business
+from tests.runtime.support import MANAGER, SCHEMA, at_summary, write_business
+from tests.serving import eventually
 
 RELABELLED = SCHEMA | {"outcomes": [outcome | {"label": "Renamed"} for outcome in SCHEMA["outcomes"]]}
 
@@ -46,3 +52,25 @@ def test_an_edited_line_that_a_change_elsewhere_has_overtaken_is_reported(studio
     (studio.business.folder / "catalog.jsonl").write_text(json.dumps(edit))
     Engine([load_business(studio.business.folder)], studio.database)
     assert "STAFF s2 was changed elsewhere, so its line is ignored. Give it a version above 1" in caplog.text
+
+
+def test_a_router_with_many_examples_is_trained_off_the_event_loop_before_anyone_writes(
+    tmp_path, database, ledger, monkeypatch
+):
+    trained_on = []
+    monkeypatch.setattr(profiles, "learner", lambda _: trained_on.append(current_thread()))
+    taught = SCHEMA["outcomes"][-1] | {"audience": "staff", "examples": ["What is owed?"] * FEWEST_EXAMPLES}
+    large = write_business(tmp_path / "large", schema=SCHEMA | {"outcomes": [*SCHEMA["outcomes"][:-1], taught]})
+    businesses = [load_business(write_business(tmp_path / "small")), load_business(large)]
+
+    async def serve(polling):
+        engine = Engine(businesses, database, provider=lambda _: ledger)
+        await engine.start(polling=polling)
+        if polling:
+            await asyncio.to_thread(eventually, lambda: trained_on)
+        await asyncio.gather(*(engine.turn("large", f"{polling}{n}", MANAGER, Message("m", "Hello")) for n in range(3)))
+        await engine.close()
+
+    for polling in (True, False):
+        asyncio.run(serve(polling))
+    assert len(trained_on) == 2 and main_thread() not in trained_on

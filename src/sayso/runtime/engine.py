@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from time import perf_counter
 
 from sqlalchemy.exc import DBAPIError
@@ -17,18 +18,19 @@ from sayso.runtime.background import Background
 from sayso.runtime.clock import Clock
 from sayso.runtime.locks import Locks, Queue
 from sayso.runtime.messages import OUTBOX_CHANNELS, Message, Reply
+from sayso.runtime.records import may_read
 from sayso.runtime.sending import finish_due
 from sayso.runtime.sitting import Sitting
-from sayso.runtime.tenant import ProviderFactory, Tenant
+from sayso.runtime.tenant import SPEAKERS, ProviderFactory, Tenant
 from sayso.runtime.turn import Turn
 from sayso.runtime.understanding import Understanding
 from sayso.runtime.writes import fetch
 from sayso.storage import catalog, conversations, users, writes
 from sayso.storage.conversations import Overtaken
 from sayso.storage.database import Database
-from sayso.storage.tables import Record, concerns_of
+from sayso.storage.tables import Record
 
-POLL_S, WAIT_S = 0.5, 0.05
+POLL_S, WAIT_S, TRAINING_S = 0.5, 0.05, 60
 MOST_TRIES = 1000  # far more than it takes to wait out a dead replica's claim
 log = logging.getLogger(__name__)
 
@@ -72,6 +74,7 @@ class Engine:
         if polling:
             self.background.every(POLL_S, self.follow_changes)
             self.background.every(POLL_S, self.finish_due_writes)
+            self.background.every(TRAINING_S, self._train_routers)
 
     async def close(self) -> None:
         """The database is left to whoever opened it."""
@@ -88,6 +91,7 @@ class Engine:
             message, sent_at=message.sent_at or tenant.now(), arrived_at=message.arrived_at or self.clock.now()
         )
         async with self._locks.hold(business, conversation) as queue:
+            await tenant.train_router(actor.kind)
             return await self._take_turn(partial(self._sit, tenant, conversation, actor, message, queue), message)
 
     async def follow_changes(self) -> None:
@@ -103,6 +107,11 @@ class Engine:
         for id, business in await self.database.peek(writes.due, self.clock.now()):
             if business in self.tenants:
                 self.background.spawn(id, partial(finish_due, self.tenants[business], id))
+
+    async def _train_routers(self) -> None:
+        """Ahead of the first message, and again after a new schema."""
+        for tenant, speaker in product(self.tenants.values(), SPEAKERS):
+            await tenant.train_router(speaker)
 
     async def _take_turn(self, sit: Callable[[], Awaitable[Sitting | Reply]], message: Message) -> Reply:
         faulted = False
@@ -160,6 +169,6 @@ def _check_name(conversation: str, actor: Actor, channel: str) -> None:
 
 def _replay(tenant: Tenant, actor: Actor, row: Record) -> Reply:
     reply: Reply = json.loads(row.reply)
-    if not tenant.may_see(actor, concerns_of(row.concerns)):
+    if not may_read(tenant, actor, row):
         raise Refused(403, "This message was answered, and you may no longer see the reply.")
     return reply

@@ -14,6 +14,7 @@ from sayso.catalog.events import Event, Ref, canonical
 from sayso.catalog.index import Catalog
 from sayso.dialogue.scene import Policy, Scene
 from sayso.errors import FileError
+from sayso.language.learning import FEWEST_EXAMPLES
 from sayso.language.lexicon import Lexicon
 from sayso.operations.actor import Actor
 from sayso.operations.registry import Registry
@@ -26,6 +27,7 @@ from sayso.storage.database import Database, lock
 from sayso.wording.speaker import Speaker
 
 ProviderFactory = Callable[[Surroundings], Provider]
+SPEAKERS = ("customer", "staff")
 MOST_TIES_LOGGED = 20
 log = logging.getLogger(__name__)
 
@@ -66,6 +68,13 @@ class Tenant:
     def may_see(self, actor: Actor, concerns: Iterable[Ref]) -> bool:
         known = self.schema.dimension
         return all(actor.holds(known[dimension].scopes) for dimension, _ in concerns if dimension in known)
+
+    async def train_router(self, speaker: str) -> None:
+        """Once for each schema, and off the event loop: with many examples it takes about a second."""
+        if speaker in self._slow_to_train:
+            if speaker not in self._training:
+                self._training[speaker] = asyncio.create_task(asyncio.to_thread(self.lexicon.profiles, speaker))
+            await asyncio.shield(self._training[speaker])
 
     def load(self) -> None:
         """Before it serves: take in its files if they have changed, and read what is stored."""
@@ -121,8 +130,15 @@ class Tenant:
         self.registry = Registry(self.schema)
         self.scoped = frozenset(dimension.id for dimension in schema.dimensions if dimension.scopes)
         vars(self).pop("lexicon", None)
+        self._slow_to_train = {kind for kind in SPEAKERS if _examples_for(kind, self.schema) >= FEWEST_EXAMPLES}
+        self._training: dict[str, asyncio.Task[object]] = {}
         for problem in problems:
             log.error("%s: a procedure no longer fits the schema, and is left out: %s", self.id, problem)
+
+
+def _examples_for(speaker: str, schema: Schema) -> int:
+    """An outcome's label counts as one."""
+    return sum(1 + len(o.examples) for o in (*schema.outcomes, *schema.procedures) if o.audience in (None, speaker))
 
 
 def take_in(business: Business, database: Database) -> None:

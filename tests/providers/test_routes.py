@@ -115,6 +115,13 @@ def test_a_feed_works_by_its_link_until_it_is_replaced_withdrawn_or_its_owner_lo
     assert [served.fetch(path)[0] for path in (old, link, everything)] == [404] * 3
 
 
+def test_a_revoked_users_feed_does_not_come_back_with_their_name(served):
+    link = served.api(f"{served.base}/bookings/feed", {}, user(served, "sam", "bookings:read"))["path"]
+    served.sayso("user", "revoke", "sam", "--business", served.bench.business.id)
+    user(served, "sam", "bookings:read")
+    assert served.fetch(link)[0] == 404
+
+
 def signed(key=SIGNER, **changes):
     claims = {"iss": "https://accounts.google.com", "aud": AUDIENCE, "exp": time.time() + 600}
     return jwt.encode(claims | {"email": ACCOUNT, "email_verified": True} | changes, key, "RS256", {"kid": "k"})

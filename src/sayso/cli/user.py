@@ -48,10 +48,13 @@ def add(
 @app.command()
 def revoke(name: Name, business: BusinessId, data: Data = DEFAULT_DATA, scopes: Scopes = None) -> None:
     """Take scopes away or, with none given, the whole user. A running server obeys at once."""
+    from sayso.diary.feeds import withdraw_feeds
     from sayso.storage import users
 
     with _users(data, business, name, scopes) as connection:
         users.revoke(connection, business, name, scopes or ())
+        if not scopes:
+            withdraw_feeds(connection, business, name)
     typer.echo(f"{name} no longer holds {', '.join(scopes)}." if scopes else f"{name} can no longer sign in.")
 
 

@@ -1,13 +1,16 @@
+import gc
 import json
 import os
 import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
+from sayso.cli.main import app
 from sayso.errors import SaysoError
 from sayso.models.connect import connect
-from tests.models.scripted import OBSCURE, said, write_business
+from tests.models.scripted import OBSCURE, completion, said, write_business
 
 COMMANDS = {"commands": [said("start", "HIRE", "that thing")]}
 USAGE = {"input_tokens": 700, "output_tokens": 30}
@@ -86,3 +89,18 @@ def test_nothing_but_the_models_host_is_contacted(model, tmp_path):
     os.close(terminal)
     assert runs == ["1 127.0.0.1\n"] * 2
     assert not home.exists()
+
+
+def test_translating_asks_a_local_model_for_json_and_offers_it_no_tools(model, tmp_path, monkeypatch):
+    monkeypatch.setenv("SAYSO_MODEL", "openai:scripted")
+    monkeypatch.setenv("SAYSO_MODEL_URL", model.url)
+    folder = write_business(tmp_path / "studio")
+    (folder / "procedures").mkdir()
+    (folder / "procedures/greet.md").write_text("# Greet\nBe nice to them.")
+    proposals = {"dimensions": [{"id": "PARCEL", "description": "A box.", "aliases": []}]}
+    model.answers.extend(completion(json.dumps(one)) for one in (proposals, {"steps": ['Say "Hi"'], "left_out": []}))
+    told = CliRunner().invoke(app, ["translate", str(folder), "--data", str(tmp_path / "data")]).output
+    gc.enable()
+    assert "rules made every call" not in told and '1. Say "Hi"' in told
+    assert [sent["response_format"]["type"] for sent in model.requests] == ["json_schema"] * 2
+    assert not any({"tools", "store"} & sent.keys() for sent in model.requests)

@@ -1,7 +1,6 @@
 """`sayso init`, `sayso import` and `sayso translate`."""
 
 import gc
-import os
 import shlex
 import sys
 from collections.abc import Iterator
@@ -75,11 +74,10 @@ def translate(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")] = False,
 ) -> None:
     """Rewrite schema.json from the catalog, keeping hand edits."""
-    from sayso.models.connect import connect
     from sayso.onboarding.procedures import propose_procedures
+    from sayso.server.environment import Environment
 
-    name = os.environ.get("SAYSO_MODEL")
-    model = connect(name, os.environ.get("SAYSO_MODEL_URL")) if name else None
+    model = Environment().language_model()
     with _updating(folder, data, dry_run) as update:
         update.translate(model)
     for line in propose_procedures(folder, update.schema, model, dry_run):

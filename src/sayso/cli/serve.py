@@ -1,6 +1,5 @@
 """`sayso serve`."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import quote
@@ -35,9 +34,9 @@ def serve(
 
 
 def announce(engine: "Engine", address: str, data: Path) -> None:
-    from sayso.server.environment import KEY_FILE
+    from sayso.server.environment import KEY_FILE, Environment
 
     names = ", ".join(engine.tenants) if len(engine.tenants) <= MOST_NAMED else f"{len(engine.tenants):,} businesses"
     typer.echo(f"Serving {names} at {address}")
-    if not os.environ.get("SAYSO_API_KEY"):
+    if not Environment().api_key:
         typer.echo(f"The operator's key is in {data / KEY_FILE}")

@@ -1,12 +1,17 @@
 """Builds the language model that SAYSO_MODEL and SAYSO_MODEL_URL name. One call to it is one request."""
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sayso.errors import SaysoError
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
+
+
+def settings_with(**more: Any) -> Any:
+    """For any request to a model. OpenAI keeps what it is sent unless it is told not to."""
+    return {"openai_store": False, **more}
 
 
 def keep_quiet() -> None:
@@ -43,7 +48,14 @@ def connect(name: str, url: str | None = None) -> "Model":
 
 
 def _chat_completions(name: str, url: str) -> "Model":
+    """The server holds its output to a JSON schema, since local models seldom know about tools."""
     from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.openai import OpenAIProvider
 
-    return OpenAIChatModel(name, provider=OpenAIProvider(base_url=url))
+    profile = OpenAIModelProfile(
+        default_structured_output_mode="native",
+        supports_json_schema_output=True,
+        openai_unsupported_model_settings=("openai_store",),
+    )
+    return OpenAIChatModel(name, provider=OpenAIProvider(base_url=url), profile=profile)

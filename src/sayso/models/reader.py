@@ -15,7 +15,7 @@ from sayso.language.masking import is_confidential, mask
 from sayso.language.quantities import EMAIL
 from sayso.language.reading import Reading, Start
 from sayso.models import prompt
-from sayso.models.connect import keep_quiet
+from sayso.models.connect import keep_quiet, settings_with
 from sayso.models.output import Output, ground
 
 if TYPE_CHECKING:
@@ -54,17 +54,13 @@ def could_help(reading: Reading, context: Context, min_confidence: float, always
 
 
 class Reader:
-    def __init__(self, model: "Model", constrained: bool = False) -> None:
-        """`constrained` has the server hold its output to a JSON schema; local models seldom know about tools."""
-        from pydantic_ai import Agent, NativeOutput
+    def __init__(self, model: "Model") -> None:
+        from pydantic_ai import Agent
 
         keep_quiet()
-        self._settings = {"max_tokens": MOST_TOKENS, "anthropic_cache_instructions": True}
-        if not constrained:
-            self._settings["openai_store"] = False  # OpenAI keeps responses unless told; other servers may refuse this
+        settings = settings_with(max_tokens=MOST_TOKENS, anthropic_cache_instructions=True)
         self._agents: dict[type[BaseModel], Any] = {
-            kind: Agent(model, output_type=NativeOutput(kind) if constrained else kind, retries=0)
-            for kind in (Output, _Ranking)
+            kind: Agent(model, output_type=kind, model_settings=settings, retries=0) for kind in (Output, _Ranking)
         }
 
     async def read(self, embedded: Reading, context: Context, timeout_s: float) -> tuple[Reading, Consultation]:
@@ -88,7 +84,7 @@ class Reader:
         began, usage, agent = perf_counter(), RunUsage(), self._agents[kind]
         try:
             async with asyncio.timeout(timeout_s):
-                run = await agent.run(text, instructions=instructions, model_settings=self._settings, usage=usage)
+                run = await agent.run(text, instructions=instructions, usage=usage)
         except Exception as error:  # each vendor fails in its own ways, and none may cost the turn
             cause = f"{type(error).__name__} {getattr(error, 'status_code', '')}".strip()  # its text may quote theirs
             log.warning("the language model gave no usable answer: %s", cause)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from sayso.business.folder import read_text
 from sayso.errors import FileError, SaysoError
+from sayso.models.connect import settings_with
 from sayso.onboarding.report import quoted
 from sayso.schema.models import Schema
 from sayso.schema.procedures import FORMS, compile_procedure, preamble
@@ -87,7 +88,7 @@ def _rewrite(name: str, text: str, schema: Schema, model: "Model") -> tuple[str,
     }
     try:
         message = json.dumps({"procedure": text, "outcomes": outcomes}, ensure_ascii=False)
-        draft = agent.run_sync(message, model_settings={"timeout": PATIENCE_S}).output
+        draft = agent.run_sync(message, model_settings=settings_with(timeout=PATIENCE_S)).output
     except AgentRunError as error:
         raise SaysoError(f"the model gave no steps that compile ({type(error).__name__})") from None
     return written(draft), draft.left_out

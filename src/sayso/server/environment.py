@@ -5,6 +5,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -14,6 +15,9 @@ from sayso.models.connect import connect
 from sayso.models.reader import Reader
 from sayso.runtime.understanding import Understanding
 from sayso.storage.database import Database
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
 
 KEY_FILE = "api_key"
 
@@ -27,10 +31,12 @@ class Environment(BaseSettings):
     model_url: str | None = None
     log_level: str = "warning"
 
+    def language_model(self) -> "Model | None":
+        return connect(self.model, self.model_url) if self.model else None
+
     def understanding(self) -> Understanding:
-        if not self.model:
-            return Understanding()
-        return Understanding(Reader(connect(self.model, self.model_url), constrained=bool(self.model_url)))
+        model = self.language_model()
+        return Understanding(Reader(model) if model else None)
 
     def open_database(self, data: Path) -> Database:
         return Database.open(data, self.database_url.get_secret_value() if self.database_url else None)

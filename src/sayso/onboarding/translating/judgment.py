@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from sayso.catalog.index import Catalog, values_of
 from sayso.errors import SaysoError
+from sayso.models.connect import settings_with
 from sayso.onboarding.translating.translator import KEY, Json, could_be_enum, reference_field, refers
 from sayso.schema.models import Schema
 
@@ -103,7 +104,7 @@ def ask(model: "Model", outline: Json, catalog: Catalog) -> Proposals:
     agent = Agent(model, output_type=Proposals, instructions=INSTRUCTIONS, retries=0)
     try:
         message = json.dumps(outline | {"dimensions": samples}, ensure_ascii=False)
-        return agent.run_sync(message, model_settings={"timeout": PATIENCE_S}).output
+        return agent.run_sync(message, model_settings=settings_with(timeout=PATIENCE_S)).output
     except AgentRunError as error:
         raise SaysoError(f"the model gave no usable answer ({type(error).__name__})") from None
 

@@ -1,3 +1,4 @@
+import re
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -168,6 +169,24 @@ def test_a_calendar_with_repeats_becomes_bookings(shop):
         ("Mon 11:00-11:15", "Sam", "cal-dunn"),
         ("Mon 15:00-16:00", "Pia Roth", "bea-cruz"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "booked"), [("ATTENDEE;CN=Roth, Pia:mailto:pia@example.com", 2), ("UID:again", 2), ("RECURRENCE-ID:x", 1)]
+)
+def test_an_oddly_written_event_does_not_stop_the_rest_of_a_calendar(shop, line, booked):
+    event = (
+        f"BEGIN:VEVENT\nUID:{{0}}\nSUMMARY:Shave with Cal Dunn\nDTSTART:{MONDAY:%Y%m%d}T{{0}}0000\n{{1}}\nEND:VEVENT\n"
+    )
+    report = shop.bring_in({"a.ics": f"BEGIN:VCALENDAR\n{event.format(10, line)}{event.format(11, '')}END:VCALENDAR"})
+    assert len(diary(shop)) == booked and ("cannot be read" in report) == (booked == 1)
+
+
+def test_an_appointment_with_nobody_is_reported_although_the_settings_name_no_resources(shop):
+    settings = shop.path / "business.toml"
+    settings.write_text(re.sub("resources = .*", "", settings.read_text()))
+    report = shop.bring_in({"bookings.csv": f"Start,Customer,Service\n{MONDAY} 10:00,Pia Roth,Shave\n"})
+    assert "holds no time" in report and not diary(shop)
 
 
 def test_a_leavers_bookings_are_kept_and_listed(shop):

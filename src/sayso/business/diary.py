@@ -20,9 +20,14 @@ def open_diary(
     """To write in it, the connection must be one from `Database.write` or `Database.transaction`."""
     if not isinstance(rules := business.settings.provider, Rules):
         raise Refused(404, f"{business.settings.name} keeps its bookings in its own system, not in Sayso's diary.")
-    if "resources" not in rules.model_fields_set:
-        rules = rules.model_copy(update={"resources": _usual_resources(schema)})
+    rules = with_resources(rules, schema)
     return Diary(connection, Offering(business.id, business.settings.zone, rules, catalog, schema), actor, now)
+
+
+def with_resources(rules: Rules, schema: Schema) -> Rules:
+    if "resources" in rules.model_fields_set:
+        return rules
+    return rules.model_copy(update={"resources": _usual_resources(schema)})
 
 
 def _usual_resources(schema: Schema) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
+from sayso.business.diary import with_resources
 from sayso.catalog.events import Event, winners
 from sayso.catalog.index import Catalog
 from sayso.diary.bookings import Booking
@@ -153,7 +154,7 @@ class Update:
         if self._imported:
             self.folder.save_imported(self._imported)
         if self.database and isinstance(self.settings.provider, Rules) and (appointments or public):
-            self._update_diary(self.database, self.settings.provider, appointments)
+            self._update_diary(self.database, with_resources(self.settings.provider, self.schema), appointments)
 
     def _store(self, connection: Connection) -> None:
         business = self.folder.business

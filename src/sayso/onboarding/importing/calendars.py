@@ -24,19 +24,21 @@ def from_calendar(path: Path, groups: list[Group], now: datetime, report: Report
         calendar: Any = Calendar.from_ical(read_text(path).encode())
     except ValueError as error:
         raise unreadable(path, f"is not an iCalendar file ({str(error)[:80]})") from None
-    events = calendar.walk("VEVENT")
-    moved = {(e.get("UID"), _aware(e["RECURRENCE-ID"].dt, now.tzinfo)) for e in events if "RECURRENCE-ID" in e}
-    for event in events:
+    timed, moved = [], set()
+    for event in calendar.walk("VEVENT"):
         title = str(event.get("SUMMARY", ""))
         try:
-            spans = list(_occurrences(event, now))
+            if "RECURRENCE-ID" in event:
+                moved.add((str(event.get("UID")), _aware(event["RECURRENCE-ID"].dt, now.tzinfo)))
+            timed.append((event, title, list(_occurrences(event, now))))
         except (ValueError, TypeError, AttributeError, OverflowError):
             report.add(Part.UNMATCHED, f"the times of {quoted(title)} cannot be read", path.name)
-            continue
+    for event, title, spans in timed:
         if event.get("TRANSP") == "TRANSPARENT":
             report.add(Part.LEFT_OUT, f"{quoted(title)} is marked as free time", path.name)
             continue
-        people = [one.params.get("CN", "") for key in ("ORGANIZER", "ATTENDEE") for one in _listed(event.get(key))]
+        invited = (one for key in ("ORGANIZER", "ATTENDEE") for one in _listed(event.get(key)))
+        people = [part for one in invited for part in _listed(one.params.get("CN"))]
         texts = [title, *(str(event.get(key, "")) for key in ("LOCATION", "DESCRIPTION", "RESOURCES"))]
         texts += [", ".join(people), str(calendar.get("X-WR-CALNAME", "")), path.stem]
         choices = {g.id: next(filter(None, (mentioned(text, g) for text in texts)), []) for g in groups}
@@ -44,7 +46,7 @@ def from_calendar(path: Path, groups: list[Group], now: datetime, report: Report
             choices[group.id] = group.read(path.stem).things
         name = _customer(title, [thing.name for things in choices.values() for thing in things])
         for start, end in spans:
-            if "RECURRENCE-ID" in event or (event.get("UID"), start) not in moved:
+            if "RECURRENCE-ID" in event or (str(event.get("UID")), start) not in moved:
                 yield Appointment(
                     path.name, None, start, end, name, choices, cancelled=event.get("STATUS") == "CANCELLED"
                 )

@@ -1,3 +1,4 @@
+import json
 import re
 
 from sqlalchemy import func, select
@@ -5,7 +6,10 @@ from sqlalchemy import func, select
 from sayso.catalog.events import Event
 from sayso.operations.actor import Actor
 from sayso.runtime.forms import submit
+from sayso.runtime.harness import Harness
 from sayso.storage.tables import writes
+from tests.console.conftest import Office
+from tests.serving import copy_example
 
 TUESDAY = "2031-03-04"
 SARA = {"of": "STAFF", "id": "sara-ahmad"}
@@ -131,3 +135,14 @@ def test_a_booking_with_a_leaver_is_named_flagged_on_every_day_and_can_be_given_
     form = ann.get("/diary/do", outcome="MOVE", BOOKING=id, filled="yes", **given)
     assert "Succeeded" in ann.submit(form, "Yes", SLOT=form.values("SLOT")[0]).text
     assert "To move or cancel" not in ann.get("/diary").text
+
+
+def test_a_date_at_the_end_of_the_calendar_is_explained_in_a_form(tmp_path, database):
+    schema = copy_example("salon", tmp_path) / "schema.json"
+    content = json.loads(schema.read_text())
+    [booking] = (outcome for outcome in content["outcomes"] if outcome["id"] == "BOOK")
+    booking["fields"].append({"key": "wedding", "type": "date"})
+    schema.write_text(json.dumps(content))
+    with Harness(schema.parent, database=database) as harness:
+        page = Office(harness).staff("ann", "*").get("/diary/do", outcome="BOOK", filled="yes", wedding="9999-12-31")
+    assert "not a date" in page.text

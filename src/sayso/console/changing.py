@@ -136,10 +136,10 @@ def _value(desk: Desk, field: Field, text: str) -> Any:
     if field.type in TEMPORAL:
         try:
             moment = datetime.fromisoformat(f"2000-01-01T{text}" if field.type == "time" else text)
-        except ValueError:
+            local = moment.replace(tzinfo=desk.settings.zone)
+            whole = _day_from(local)
+        except (ValueError, OverflowError):
             raise ValueError("That is not a date or time.") from None
-        local = moment.replace(tzinfo=desk.settings.zone)
-        whole = {"start": local.isoformat(), "end": (local + timedelta(1)).isoformat()}
         wire = {"date": str(local.date()), "time": f"{local:%H:%M}", "datetime": local.isoformat(), "period": whole}
         return wire[field.type]
     value = read_value(text, field, desk.tenant.lexicon, desk.view)
@@ -152,8 +152,11 @@ def _value(desk: Desk, field: Field, text: str) -> Any:
 
 def _whole_day(desk: Desk, field: Field) -> Any:
     start = midnight(desk.day(), desk.settings.zone)
-    period = {"start": start.isoformat(), "end": (start + timedelta(1)).isoformat()}
-    return period if field.type == "period" else start.date().isoformat()
+    return _day_from(start) if field.type == "period" else start.date().isoformat()
+
+
+def _day_from(start: datetime) -> dict[str, str]:
+    return {"start": start.isoformat(), "end": (start + timedelta(1)).isoformat()}
 
 
 def _summary(desk: Desk, form: Form) -> list[tuple[str, str]]:

@@ -25,7 +25,8 @@ from sayso.channels.api_access import (
 from sayso.channels.api_catalog import parse_events
 from sayso.channels.google_token import GoogleKeys, verify
 from sayso.errors import Refused
-from sayso.runtime.tenant import Tenant, lost_tie
+from sayso.runtime.files import lost_tie
+from sayso.runtime.tenant import Tenant
 from sayso.storage.database import lock
 from sayso.storage.inbox import add_item
 from sayso.storage.tables import inbox

@@ -14,7 +14,8 @@ from sayso.diary.rules import Rules
 from sayso.errors import FileError, Problem
 from sayso.providers.factory import build_provider
 from sayso.runtime.clock import Clock
-from sayso.runtime.tenant import Tenant, lost_tie
+from sayso.runtime.files import lost_tie
+from sayso.runtime.tenant import Tenant
 from sayso.schema.problems import suggestion
 from sayso.storage.database import Database
 

@@ -13,7 +13,8 @@ from sayso.operations.registry import Rejected
 from sayso.operations.request import Answer, Request
 from sayso.operations.result import Result, Status
 from sayso.providers.port import NoAnswer, TurnedAway
-from sayso.runtime.tenant import Tenant, for_the_log, lost_tie
+from sayso.runtime.files import for_the_log, lost_tie
+from sayso.runtime.tenant import Tenant
 
 log = logging.getLogger(__name__)
 

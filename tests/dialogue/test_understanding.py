@@ -177,3 +177,21 @@ def test_a_question_that_is_put_again_says_why(talk):
     chat = talk("book dinghy with Omar on March 9")
     question = chat.reply["text"]
     assert chat.say("my name is Lena Fox")["text"] == f"I've noted that. {question}"
+
+
+@pytest.mark.parametrize("name", ["Ann Day", "April May"])
+def test_a_name_may_be_made_of_calendar_words(talk, name):
+    assert talk("book keelboat with Ingrid on March 9 at 9am", name).reply["pending"]["parameters"]["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("change", "slot"),
+    [("10 would be better", "may-09-10"), ("an hour earlier", "may-09-08"), ("2 hours later please", "may-09-11")],
+)
+def test_a_new_hour_at_the_summary_needs_no_verb(talk, change, slot):
+    chat = talk("book dinghy basics with May on March 9 at 9am", "Lena Fox", change)
+    assert chat.reply["pending"]["parameters"]["SLOT"] == slot
+
+
+def test_a_cancellation_that_the_business_cannot_make_starts_no_booking(talk):
+    assert talk("I need to cancel my lesson").reply["intent"] is None

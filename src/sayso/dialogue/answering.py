@@ -19,9 +19,14 @@ def answer(turn: Turn, question: Inquire) -> None:
     view, state = turn.scene.view, turn.state
     mentioned: dict[str, Set[str]] = {}
     for name in question.names:
-        if ids := named(turn.scene, name.key, name.words)[0]:
-            earlier = mentioned.get(name.key, ids)
-            mentioned[name.key] = earlier & ids or earlier | ids  # two words of one name, or two names
+        dimension, _, trait = name.key.partition(".")
+        if (
+            ids := _of_sort(turn, dimension, trait, name.words)
+            if trait
+            else named(turn.scene, dimension, name.words)[0]
+        ):
+            earlier = mentioned.get(dimension, ids)
+            mentioned[dimension] = earlier & ids or earlier | ids  # two words of one name, or two names
     state.inquired = list(question.fields)
     state.topic = {d: min(ids) for d, ids in mentioned.items() if len(ids) == 1 and not view.schema.dimension[d].scopes}
     state.recent |= state.topic
@@ -33,6 +38,12 @@ def answer(turn: Turn, question: Inquire) -> None:
     )
     if not turn.progressed:
         _admit_ignorance(turn)
+
+
+def _of_sort(turn: Turn, dimension: str, key: str, words: str) -> Set[str]:
+    view = turn.scene.view
+    values = turn.scene.lexicon.values(key, view).find(words, of_things=True).ids
+    return {id for value in values for id in view.holders(dimension, key).get(value, ())}
 
 
 def _admit_ignorance(turn: Turn) -> None:
@@ -107,7 +118,7 @@ def _tell_links(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) -
                 others=names[1:],
             )
         return joined and len(names) > 1
-    pool = narrow(view, {**mentioned, question.dimension: None}, mentioned)[question.dimension]
+    pool = narrow(view, {question.dimension: None, **mentioned}, mentioned)[question.dimension]
     ids = view.entities(question.dimension).keys() if pool is None else pool
     label, entities = scene.schema.dimension[question.dimension].title, view.entities(question.dimension)
     found = (

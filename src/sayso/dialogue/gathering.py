@@ -14,7 +14,8 @@ from sayso.dialogue.reads import default_day, whole_days
 from sayso.dialogue.resolving import settle
 from sayso.dialogue.state import HANDED_ON, INHERITED, Request
 from sayso.dialogue.turn import Turn
-from sayso.language.when import Doubt, to_wire
+from sayso.dialogue.wishing import at
+from sayso.language.when import Doubt, When, to_wire
 from sayso.schema.models import TEMPORAL, Field, Procedure
 
 
@@ -169,12 +170,14 @@ def _keep_what_stands(pursuit: Pursuit, key: str, start: datetime) -> None:
     plan, fields = pursuit.plan, pursuit.chosen[key][0].fields
     for name, field in plan.fields.items():
         if field.type == "integer" and name not in plan.outcome.field and isinstance(fields.get(name), int):
-            pursuit.wire.setdefault(name, fields[name])
+            if pursuit.request.values.pop(name, fields[name]) != fields[name]:
+                pursuit.turn.say("stays_as_it_is", label=field.title)
+            pursuit.wire[name] = fields[name]
         wish = pursuit.request.wishes.get(name) if name != key and name in plan.reads else None
         if wish and wish.when and wish.when.times and not (wish.when.has_day or wish.when.anytime):
             wish.when = replace(wish.when, days=(start.date(), start.date()))
-        elif wish and wish.when and wish.keeps_hour:
-            wish.when, wish.keeps_hour = replace(wish.when, times=wish.when.times or (start.time(),)), False
+        elif wish and wish.shift is not None and (wish.shift or wish.when):
+            wish.when, wish.shift = at(start + wish.shift).updated(wish.when or When()), None
 
 
 def _value(pursuit: Pursuit, field: Field) -> Any:

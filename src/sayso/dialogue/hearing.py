@@ -1,7 +1,7 @@
 """Applies what the person said, or tapped, to the agenda. Repair is written here once, for every business."""
 
 from collections.abc import Sequence
-from datetime import time
+from datetime import timedelta
 from typing import TypeVar
 
 from sayso.dialogue import agenda, wishing
@@ -10,11 +10,14 @@ from sayso.dialogue.answering import answer
 from sayso.dialogue.gathering import begin
 from sayso.dialogue.listening import reread
 from sayso.dialogue.menu import introduce, offer_outcomes
+from sayso.dialogue.picking import option_typed
 from sayso.dialogue.resolving import named
 from sayso.dialogue.state import INHERITED, Choice, Request, Wish
 from sayso.dialogue.steering import control, option_meant
 from sayso.dialogue.turn import Offer, Turn
 from sayso.language.english import CLASSES, EMPTY
+from sayso.language.lengths import minutes_in
+from sayso.language.numbers import find_numbers
 from sayso.language.reading import (
     Anyone,
     Command,
@@ -38,12 +41,8 @@ T = TypeVar("T")
 
 
 def hear(turn: Turn, reading: Reading) -> None:
-    offered = turn.asked.choices.values() if turn.asked else ()
-    said = reading.text.strip(" .!").casefold()
-    if same := [choice for choice in offered if choice.action == "value" and str(choice.value).casefold() == said]:
-        return tap(turn, same[0])  # "cancel" may be one of the answers
-    if _is_a_place_in_the_list(turn, said):
-        return _obey(turn, None, Pick(int(said)), follows=False)
+    if choice := option_typed(turn, reading.text):
+        return tap(turn, choice)
     unsure = next((command for command in reading.commands if isinstance(command, Unsure)), None)
     if unsure:
         return _clarify(turn, unsure.outcomes, reading.text)
@@ -78,6 +77,7 @@ def _start(turn: Turn, command: Start, reading: Reading, earlier: list[Request])
     if outcome.type == "investigate" or isinstance(outcome, Procedure):
         request.question = request.question or reading.text[:LONGEST_KEPT]
     request.hints = _hints(reading, outcome) or request.hints
+    request.minutes = minutes_in(reading.text) or request.minutes
     return request
 
 
@@ -90,16 +90,6 @@ def _is_about_another(turn: Turn, reading: Reading) -> bool:
             meant = wish.ids or named(turn.scene, give.key, wish.words)[0]
             return named(turn.scene, give.key, give.words)[0].isdisjoint(meant)
     return False
-
-
-def _is_a_place_in_the_list(turn: Turn, said: str) -> bool:
-    """Whoever asked for the morning and types "3" means the third time listed, and not three in the afternoon."""
-    asked = turn.asked
-    wish = turn.request.wishes.get(asked.key or "") if turn.request and asked else None
-    if not (asked and wish and wish.when and wish.when.hours and said in map(str, range(1, asked.listed + 1))):
-        return False
-    hours = (time(int(said)), time(int(said) + 12))
-    return not any(start <= hour < end for start, end in wish.when.hours for hour in hours)
 
 
 def _nth(items: Sequence[T], pick: Pick) -> T | None:
@@ -181,7 +171,7 @@ def _same(turn: Turn, request: Request, key: str | None) -> None:
         earlier = state.last.wishes.get(blank.key) if state.last else None
         if key and blank.timed and turn.form(request).plan.outcome.type == "change":
             wanted = [other for other in turn.form(request).blanks if other.timed][-1]
-            request.wish(wanted.key).keeps_hour = True
+            request.wish(wanted.key).shift = timedelta()
         elif key and earlier and earlier.when:
             # With a new day it means the same hour, and with a new hour the same day.
             held.when = earlier.when.updated(held.when) if held.when else earlier.when.without_days()
@@ -194,7 +184,12 @@ def _same(turn: Turn, request: Request, key: str | None) -> None:
 
 def _ask_which_is_meant(turn: Turn, request: Request, command: Confused) -> None:
     blanks = [blank for key in command.keys if (blank := turn.form(request).blank(key))]
-    labels = [turn.scene.schema.dimension[str(blank.field.target)].title for blank in blanks]
+    if blanks[-1].timed and not _is_near_the_hour(turn, request, blanks[-1].key, command.words):
+        return wishing.give(turn, request, Give(blanks[0].key, command.words))
+    dimensions = turn.scene.schema.dimension
+    labels = [
+        "time" if b.timed else dimensions[b.field.target].title if b.field.target else b.field.title for b in blanks
+    ]
     turn.say("ask_confused", words=command.words, labels=labels)
     turn.ask("clarify")
     pairs = list(zip(blanks, labels, strict=True))
@@ -203,6 +198,14 @@ def _ask_which_is_meant(turn: Turn, request: Request, command: Confused) -> None
         lambda pair: Offer(
             Choice(action="words", key=pair[0].key, value=command.words), Say("option_kind", {"label": pair[1]})
         ),
+    )
+
+
+def _is_near_the_hour(turn: Turn, request: Request, key: str, said: str) -> bool:
+    held, numbers = request.found.get(key), find_numbers(said)
+    start = held.entities[0].start(turn.scene.now.tzinfo) if held and held.chosen else None
+    return bool(
+        start and numbers and numbers[0].value <= 12 and (numbers[0].value - start.hour + 24) % 12 in (1, 2, 10, 11)
     )
 
 

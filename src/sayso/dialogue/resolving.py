@@ -18,7 +18,12 @@ def named(scene: Scene, dimension: str, words: str, among: NameIndex | None = No
     """The ids that the words fit, and whether that is only a guess. Among people on the books, care is taken."""
     careful = scene.lexicon.is_on_the_books(dimension, scene.view)
     of_things = not careful and scene.lexicon.kind_of(dimension, scene.view) is None
-    match = (among or scene.view.names(dimension)).find(words, of_things)
+    names = among or scene.view.names(dimension)
+    match = names.find(words, of_things)
+    if of_things and len(match.ids) > 1 and not match.whole:
+        # "Guitar" is all of "Guitar lesson" among lessons, and only part of "Bass guitar lesson".
+        fuller = names.find(f"{words} {scene.schema.dimension[dimension].title}", of_things)
+        match = fuller if fuller.whole else match
     return match.ids if careful else match.whole or match.ids, match.near or (careful and match.nickname)
 
 
@@ -60,6 +65,8 @@ def _wished(pursuit: Pursuit, key: str) -> Set[str] | None:
         pursuit.doubted |= {key} if guessed else set()
         if not ids:
             return _missing(pursuit, key, "not_found")
+        if len(ids) > 1 and pursuit.request.minutes:
+            ids = ids & pursuit.view.holders(dimension.id, "duration").get(pursuit.request.minutes, set()) or ids
     elif key in pursuit.plan.reads and not (wish.traits and dimension.scopes):
         return None
     ids = _with_traits(pursuit, key, ids)

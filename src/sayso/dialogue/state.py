@@ -1,6 +1,6 @@
 """What a conversation remembers. It holds what was said; what follows from that is worked out again each turn."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -26,8 +26,8 @@ class Wish(BaseModel):
     when: When | None = None
     offered: When | None = None
     """The days that were offered in place of `when`, to which a bare hour then refers."""
-    keeps_hour: bool = False
-    """What is moved is to stay at its time of day."""
+    shift: timedelta | None = None
+    """At a move, how far from the time that stands. A day that was named overrules the day that this gives."""
     turn: int = INHERITED
     """When wishes clash, the older gives way."""
     ask: bool = False
@@ -59,6 +59,8 @@ class Request(BaseModel):
     found: dict[str, Finding] = Field(default_factory=dict)
     hints: list[str] = Field(default_factory=list)
     """Words that nothing explained, which may name something that a read will produce."""
+    minutes: int = 0
+    """A length that was mentioned, which tells like things apart by their `duration`."""
     wanted: list[str] = Field(default_factory=list)
     """Keys to ask for although they are optional."""
     trail: list[str] = Field(default_factory=list)

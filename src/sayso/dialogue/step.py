@@ -86,13 +86,18 @@ def _advance(turn: Turn, request: Request) -> Steps[None]:
         yield from pursue(turn, request)
 
 
+def _wished_for_more(turn: Turn) -> bool:
+    wishes, asked = turn.request.wishes if turn.request else {}, turn.asked.key if turn.asked else None
+    return any(wish.turn == turn.state.turn for key, wish in wishes.items() if key != asked)
+
+
 def _watch_progress(turn: Turn) -> None:
     state, move = turn.state, turn.move
     standing = f"{crc32(canonical([move.intent, move.asking, move.entities, [o.id for o in move.options]]).encode()):x}"
     stuck = not turn.progressed and (standing == state.standing or not move.understood)
     again = turn.asked and state.question and turn.asked.key and not move.proposal and len(move.acts) == 1
     if again and turn.asked == state.question and not turn.repeats:
-        move.acts.insert(0, Say("still_needed" if stuck else "noted"))
+        move.acts.insert(0, Say("noted" if not stuck or _wished_for_more(turn) else "still_needed"))
     state.standing, state.stalled = standing, state.stalled + 1 if stuck else 0
     if state.stalled >= PATIENCE and turn.scene.actor.kind == "customer" and not move.handoff:
         move.acts.insert(0 if move.proposal else len(move.acts), Say("offer_person"))

@@ -11,7 +11,7 @@ from sayso.dialogue.portraits import shown
 from sayso.dialogue.state import Choice, Finding, Request, Wish
 from sayso.dialogue.turn import Turn
 from sayso.language.blanks import Blank
-from sayso.language.implied import days_in
+from sayso.language.lengths import length_in, shift_in
 from sayso.language.reading import Give
 from sayso.language.values import Unfit, read_value
 from sayso.language.when import When, find_whens, read_when
@@ -45,6 +45,8 @@ def give(turn: Turn, request: Request, command: Give) -> None:
         return
     if blank.role == "trait":
         _give_trait(turn, request, blank, command.words)
+    elif blank.timed and (shift := shift_in(command.words)) and _shift(turn, request, blank.key, shift):
+        return
     elif (blank.timed or blank.field.type in TEMPORAL) and (when := _read_when(turn, request, blank, command)):
         plan, wish = turn.form(request).plan, touch(turn, request, blank.key)
         if plan.outcome.type in ("change", "cancel") and blank.key == next(iter(plan.fields)) and not when.has_day:
@@ -69,6 +71,17 @@ def _respelt(name: str, said: str) -> str:
         extractOne(said, parts, scorer=ratio, processor=str.casefold, score_cutoff=RESPELT) if " " not in said else None
     )
     return " ".join(said if at == near[2] else part for at, part in enumerate(parts)) if near else said
+
+
+def _shift(turn: Turn, request: Request, key: str, by: timedelta) -> bool:
+    """From the time that was chosen or, at a move, from the one that stands. False if there is neither."""
+    held = request.found.get(key)
+    start = held.entities[0].start(turn.scene.now.tzinfo) if held and held.chosen else None
+    if start or turn.form(request).plan.outcome.type == "change":
+        wish = touch(turn, request, key)
+        wish.ids, wish.when, wish.shift = [], at(start + by) if start else None, None if start else by
+        return True
+    return False
 
 
 def set_value(turn: Turn, request: Request, key: str, value: Any) -> None:
@@ -100,8 +113,8 @@ def _read_when(turn: Turn, request: Request, blank: Blank, command: Give) -> Whe
         ranges = [mention.ends for mention in find_whens(command.words, calendar, expecting) if mention.ends]
         return ranges[0][command.end == "to"].when if ranges else None
     begun = _start_day(turn, request, blank)
-    if blank.direction == "to" and len(command.words.split()) < 3 and (length := days_in(command.words)):
-        return When(days=(begun + timedelta(length),) * 2) if begun else None
+    if blank.direction == "to" and len(command.words.split()) < 3 and (length := length_in(command.words)):
+        return When(days=(begun + length, begun + length)) if begun else None
     when = read_when(command.words, calendar, expecting)
     when = when or read_when(command.words, turn.calendar(not calendar.backward), expecting)
     # "Until Wednesday" is the Wednesday after the start.

@@ -1,6 +1,8 @@
 """The case for each outcome: its own words in the message, and the blanks that the message's values fit."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from math import log
 
 from sayso.language.context import Context
@@ -12,6 +14,7 @@ from sayso.matching.words import stem
 from sayso.schema.models import Outcome
 
 STRONG = 0.6  # a word of the label or of an example, or a synonym of one
+CLOSE = 0.3  # scores within this are near enough for what came before to decide
 BELIEVED = 0.45
 _REPORTING = CLASSES["telling"] | CLASSES["opener"] | {"me", "see", "out", "check"}
 _SPAN_WEIGHT = {"name": 0.6, "when": 0.3, "number": 0.15, "phone": 0.4, "email": 0.4, "text": 0.25}
@@ -71,7 +74,10 @@ class Hearing:
             if self.message.tokens[at].pause or self.message.word(at - 1) in _REPORTING
         }
         sentences = [s for s in self.message.sentences() if s.start in self.part and is_question(self.message, s)]
-        polite = any(is_polite(self.message, at) for at in self.part)
+        polite = any(
+            is_polite(self.message, at) or (self.message.word(at - 1) == "to" and self.message.word(at) == "book")
+            for at in self.part
+        )
         return (
             bool(openers & CLASSES["question"])
             or self.message.word(self.part.start) == "any"
@@ -126,6 +132,8 @@ class Hearing:
         mine = self.message.word(self.part.start) == "my" and len(self.part) == 2
         if plan.product and not plan.sequel and (mine or self.message.has(PHRASES["already_arranged"], self.part)):
             prior += 0.5
+        elif plan.product and not plan.sequel and self._is_about_a_new_one(case):
+            prior -= 0.6
         if plan.product and plan.sequel:
             # Whoever names the thing, or wants a time, is past looking; whoever does not may still be.
             named = any(plan.product in span.fits for span in self.spans)
@@ -136,6 +144,17 @@ class Hearing:
         if outcome.type in ("book", "reserve") and any(span.kind in ("name", "when") for span in self.spans):
             prior += 0.12
         return prior
+
+    def _is_about_a_new_one(self, case: Case) -> bool:
+        """ "An appointment" is not yet made, and "see someone" lists nothing."""
+        telling = [token for token, weight in zip(self.said, case.weights, strict=True) if weight >= STRONG]
+        return self.wants_a_new_one or [token.word for token in telling] == ["see"]
+
+    @cached_property
+    def wants_a_new_one(self) -> bool:
+        words = [self.message.word(at) for at in self.part]
+        indefinite = any(a in ("a", "an") and "#appointment" in senses(b) for a, b in pairwise(words))
+        return indefinite and {"have", "has", "got"}.isdisjoint(words)
 
     def _has_its_verb(self, case: Case) -> bool:
         """The thing's name alone, as in "my appointment", never asks for it to be changed."""

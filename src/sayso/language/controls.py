@@ -53,10 +53,12 @@ def judge_summary(text: str, outcome: Outcome, lexicon: Lexicon) -> Consent:
     return consent
 
 
-def claim_controls(message: Message) -> list[Control]:
+def claim_controls(message: Message, context: Context) -> list[Control]:
     controls = []
     for signal, phrases in CONTROLS.items():
         for found in message.find(phrases):
+            if message.word(found.start) == "cancel" and not context.outcome:
+                continue  # with nothing under way, "cancel it" is about something that stands
             rest = range(found.stop, message.sentence_of(found.start).stop)
             closes = not rest or message.tokens[rest.start].pause or not message.loose(rest)
             little_else = len(message.loose(message.whole)) - len(message.loose(found)) <= MOST_OTHER_WORDS

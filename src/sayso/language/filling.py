@@ -45,7 +45,10 @@ def fill(message: Message, part: range, blanks: list[Blank], context: Context, f
         if not any(claim.span is span for claim in taken):
             message.release(span)
     taken.sort(key=lambda claim: claim.span.first)
-    return [_added_up(claim, message) or _command(claim, claims, message, context) for claim in taken]
+    return [
+        _added_up(claim, message) or _count_or_hour(claim, message, judge) or _command(claim, claims, message, context)
+        for claim in taken
+    ]
 
 
 def _added_up(claim: Claim, message: Message) -> Give | None:
@@ -59,6 +62,15 @@ def _added_up(claim: Claim, message: Message) -> Give | None:
     ):
         return None
     return Give(claim.blank.key, str(sum(number for _, number in counts)))
+
+
+def _count_or_hour(claim: Claim, message: Message, judge: "_Judge") -> Confused | None:
+    """ "Make it 8", at the summary of a table for two at seven."""
+    span = claim.span
+    if span.kind != "number" or not judge.times or not judge.context.confirming or message.loose(message.whole)[:1]:
+        return None
+    counts = message.word(span.first - 1) in ("for", "are", "were", "be", "of") or message.word(span.last + 1) == "of"
+    return None if counts else Confused(span.words, (claim.blank.key, judge.times[-1].key))
 
 
 def _head_counts(message: Message) -> Iterator[tuple[int, int]]:
@@ -76,7 +88,7 @@ def _is_replaced(message: Message, span: Span) -> bool:
 
 
 def _rules_out(message: Message, span: Span) -> bool:
-    first = span.first - (message.word(span.first - 1) == "the")
+    first = span.first - (message.word(span.first - 1) in ("the", "a", "an"))
     return span.kind == "name" and not message.tokens[first].pause and message.phrase_before(first, PHRASES["rule_out"])
 
 

@@ -60,7 +60,7 @@ def claim_remainder(message: Message, part: range, label: set[str]) -> None:
         return
     for at in part[1:]:
         before = message.tokens[at - 1]
-        named = before.span and before.span.kind == "name" and before.span is not message.tokens[at].span
+        named = before.span and before.span.kind in ("name", "text") and before.span is not message.tokens[at].span
         ends_request = named or (stem(before.word) in label and before.word not in VERBS)
         rest = message.tokens[at : part.stop]
         listed = any(token.span and token.span.kind == "name" and token.span.fits for token in rest)

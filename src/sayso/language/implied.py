@@ -6,13 +6,10 @@ from itertools import takewhile
 from sayso.language.blanks import Blank
 from sayso.language.english import CLASSES, NEGATION, PHRASES
 from sayso.language.message import Message
-from sayso.language.numbers import find_numbers
 from sayso.language.reading import Anyone, Command, Give
 from sayso.matching.words import stem
 
 REACH_BEFORE, REACH_AFTER = 7, 4  # how far a negation carries
-LONGEST_LENGTH = 3_660  # days
-_DAYS_IN = {"night": 1, "day": 1, "week": 7, "fortnight": 14}
 
 
 def implied(message: Message, part: range, blanks: list[Blank], asked: Blank | None) -> Iterator[Command]:
@@ -26,28 +23,6 @@ def implied(message: Message, part: range, blanks: list[Blank], asked: Blank | N
             and (count := _count(message, part, blank, blank is asked))
         ):
             yield Give(blank.key, count)
-
-
-def claim_length(message: Message, part: range, blanks: list[Blank]) -> list[Give]:
-    """ "For three nights" gives the last day of a stay, where nothing counts the nights themselves."""
-    end = next((blank for blank in blanks if blank.direction == "to" and blank.field.type == "date"), None)
-    if not end or any(blank.is_numeric and blank.counts("day") for blank in blanks):
-        return []
-    for at in part[1:]:
-        lead_in, words = message.word(at - 2), message.quote(at - 1, at)
-        lasts = lead_in != "in" and message.word(at + 1) not in ("on", "ago", "today", "tomorrow", "time")
-        if lasts and (lead_in == "for" or message.word(at + 1) != "from" or "night" in words) and days_in(words):
-            message.take("talk", at - 1, at)
-            return [Give(end.key, words)]
-    return []
-
-
-def days_in(length: str) -> int | None:
-    """Of "3 nights", or "a week"."""
-    count, _, unit = length.lower().replace("-", " ").rpartition(" ")
-    numbers = [1] if count == "a" else [int(number.value) for number in find_numbers(count) if not number.ordinal]
-    days = numbers[0] * _DAYS_IN.get(unit.removesuffix("s"), 0) if numbers else 0
-    return days if 0 < days <= LONGEST_LENGTH else None
 
 
 def _flag(message: Message, part: range, blank: Blank) -> Command | None:

@@ -7,13 +7,14 @@ from sayso.language.context import Context
 from sayso.language.controls import bare_control, claim_controls
 from sayso.language.english import CLASSES, PHRASES
 from sayso.language.filling import fill
-from sayso.language.implied import claim_length, implied
+from sayso.language.implied import implied
+from sayso.language.lengths import claim_lengths
 from sayso.language.message import SURE, Message
 from sayso.language.names import claim_names
 from sayso.language.questions import claim_questions, written_answer
 from sayso.language.reading import Command, Control, Give, Reading, Start, Unsure
 from sayso.language.references import claim_pick, indifference, references
-from sayso.language.routing import Route
+from sayso.language.routes import Route
 from sayso.language.splitting import split
 from sayso.language.strangers import claim_strangers
 
@@ -30,7 +31,7 @@ def interpret(text: str, context: Context) -> Reading:
         return Reading((Give(context.asked.key, text),), text=text)  # whatever it holds, it is the note
     _find_values(message, context)
     commands: list[Command] = [pick] if (pick := claim_pick(message, context)) else []
-    controls, questions = claim_controls(message), claim_questions(message, context)
+    controls, questions = claim_controls(message, context), claim_questions(message, context)
     routes = split(message, context)
     for place, request in enumerate(routes):
         commands += _read_request(message, request, context, follows=place > 0)
@@ -79,7 +80,10 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
         if fresh and [blank.text for blank in values] == ["prose"]:
             freetext.claim_remainder(message, part, context.profiles.labels[request.outcome])
     claim_strangers(message, part, blanks, context)
-    length = claim_length(message, part, blanks)
+    moves = form.plan.outcome.type == "change" or (
+        not fresh and any(b.timed and b.key in context.filled for b in blanks)
+    )
+    length = claim_lengths(message, part, blanks, moves)
     commands = [*fill(message, part, blanks, context, fresh), *length]
     given = {command.key for command in commands if isinstance(command, Give)}
     rest = [blank for blank in blanks if blank.key not in given]

@@ -13,6 +13,7 @@ from sayso.matching.words import TITLES, words
 _TOKEN = re.compile(r"[^\W_]+(?:['’`][^\W_]+)*")
 _FULL_STOP = re.compile(r"[?!\n;]|\.(?=\s|\.)")
 _PAUSE = re.compile(r"[,.?!;:\n()]|\s[-–—]|[–—]")
+_DATE_WORDS = CALENDAR - {"day"}  # with a capital, that is a surname
 
 SURE, LIKELY, POSSIBLE = 2.0, 1.0, 0.3  # how well a stretch of text fits a kind of blank
 
@@ -61,7 +62,7 @@ class Token:
     @property
     def is_proper(self) -> bool:
         """It looks like part of a name."""
-        ordinary = self.word in CALENDAR or self.word in EMPTY or self.is_code
+        ordinary = self.word in _DATE_WORDS or self.word in EMPTY or self.is_code
         return (self.capital and not ordinary) or self.is_rare
 
     @property

@@ -208,7 +208,7 @@ def _with_neighbours(message: Message, hit: Hit) -> tuple[int, int]:
 
 
 def _continues(name: Token, other: Token) -> bool:
-    return other.is_proper and len(other.word) > 3 and (other.upper or not name.upper)
+    return other.is_proper and (len(other.word) > 3 or other.capital) and (other.upper or not name.upper)
 
 
 def _claim_stranger(message: Message, title: int) -> None:

@@ -76,7 +76,11 @@ def _may_be_a_name(message: Message, at: int, context: Context, surely: bool) ->
     if token.span or not token.word.isalpha() or (not token.capital and message.phrase_at(at, PHRASES["different"])):
         return False
     if token.word in CLASSES["names_too"] and (surely or token.capital):
-        return following not in GRAMMAR and not following[:1].isdigit()
+        return (following not in GRAMMAR or following in CLASSES["names_too"]) and (
+            not following[:1].isdigit() or not message.is_free(at + 1, at + 1)
+        )
+    if token.word in CLASSES["surnames_too"] and message.joins(at) and message.tokens[at - 1].word not in EMPTY:
+        return token.capital or (surely and not message.joins(at + 1))
     if token.word in EMPTY or token.word in CALENDAR:
         return token.capital and token.word not in _NEVER_NAMES
     if stem(token.word) in context.lexicon.own_stems or token.word in CLASSES["relative"]:

@@ -36,7 +36,8 @@ def expecting(message: Message, context: Context) -> Literal["date", "time"] | N
     if not about and _moves_to(message):
         changes = (outcome.id for outcome in context.outcomes if outcome.type == "change")
         about = next((id for id in changes if any(blank.timed for blank in context.form(id).blanks)), None)
-    blanks = context.form(about).blanks if about and (message.has(PHRASES["amends"]) or _moves_to(message)) else []
+    amends = about and (context.confirming or message.has(PHRASES["amends"]) or _moves_to(message))
+    blanks = context.form(about).blanks if about and amends else []
     countable = context.outcome and any(blank.is_numeric for blank in blanks)
     return "time" if not countable and any(blank.timed or blank.field.type == "time" for blank in blanks) else None
 

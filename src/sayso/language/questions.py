@@ -15,7 +15,7 @@ _ASKING = CLASSES["question"] | {"is", "are", "does", "do"}
 
 def claim_questions(message: Message, context: Context) -> list[Inquire]:
     """Those that the catalog or answers.md may answer. Their words are spent, so a name asked about is not chosen."""
-    if again := _same_question(message, context):
+    if again := _same_question(message, context) or _bare_listing(message, context):
         message.take("talk", 0, len(message.tokens) - 1)
         return [again]
     found = []
@@ -38,11 +38,23 @@ def written_answer(message: Message, context: Context) -> list[Inquire]:
     return [Inquire(message.text, heading=heading)] if heading else []
 
 
+def _bare_listing(message: Message, context: Context) -> Inquire | None:
+    """ "List the branches"."""
+    if message.word(0) not in ("list", "what", "which") or message.spans or len(message.tokens) not in (2, 3):
+        return None
+    noun, schema = message.tokens[-1], context.lexicon.schema
+    listed = (
+        d.id for d in schema.dimensions if context.view.entities(d.id) and not d.scopes and d.id not in schema.producers
+    )
+    found = next((id for id in listed if noun.weight_in(context.lexicon.dimensions[id]) >= 0.9), None)
+    return Inquire(message.text, dimension=found) if found and noun.word.endswith("s") else None
+
+
 def _same_question(message: Message, context: Context) -> Inquire | None:
     """ "And a trim?", after "how much is a cut?"."""
     if not context.inquired or not message.phrase_at(0, PHRASES["likewise"]) or message.loose(message.whole):
         return None
-    names = tuple(Give(source, span.words) for span in message.spans if (source := _dimension_of(span, context)))
+    names = _names(message.spans, context)
     return Inquire(message.text, names, context.inquired) if names and len(names) == len(message.spans) else None
 
 
@@ -61,16 +73,43 @@ def _clauses(message: Message) -> Iterator[range]:
 
 def _inquiry(message: Message, clause: range, context: Context) -> Inquire | None:
     opener, spans = message.word(opening(message, clause)), message.spans_in(clause)
-    names = tuple(Give(source, span.words) for span in spans if (source := _dimension_of(span, context)))
+    names = _names(spans, context)
     named = {name.key for name in names}
     fields, heading = _fields(message, clause, named, context), _heading(message, clause, context)
+    if opener in ("what", "which") and not fields and (sort := _of_one_sort(message, clause, context)):
+        return Inquire(message.quote(clause.start, clause.stop - 1), (sort,), dimension=sort.key.partition(".")[0])
+    if not names and _implied(message, clause) == {"#price"}:
+        names = _names(message.spans, context)  # "I'd like a trim. How much is it?"
     about_times = opener in ("when", "whens") or any(span.kind == "when" for span in spans)
     dimension = None if about_times else _kind_asked_for(message, clause, named, context)
     about_a_link = len(named) > 1 and opener in ("does", "is") and not about_times
     wants_more = message.loose(clause) or message.has(PHRASES["price_question"], clause)
     about_someone = named and opener in ("what", "whats", "how") and not about_times and wants_more
-    if fields or heading or dimension or about_a_link or about_someone:
+    if (
+        fields
+        or heading
+        or dimension
+        or about_a_link
+        or about_someone
+        or message.has(PHRASES["hours_question"], clause)
+    ):
         return Inquire(message.quote(clause.start, clause.stop - 1), names, fields, dimension, heading)
+    return None
+
+
+def _names(spans: list[Span], context: Context) -> tuple[Give, ...]:
+    return tuple(Give(source, span.words) for span in spans if (source := _dimension_of(span, context)))
+
+
+def _of_one_sort(message: Message, clause: range, context: Context) -> Give | None:
+    """ "What teas do you have?", where tea is one value of a catalog's field."""
+    spans, schema = message.spans_in(clause), context.lexicon.schema
+    asks = len(spans) == 1 and spans[0].first == opening(message, clause) + 1 and "you" in message.said(clause)
+    for dimension in schema.dimensions if asks and not context.outcome else ():
+        listed = context.view.entities(dimension.id) and not dimension.scopes and dimension.id not in schema.producers
+        for field in context.view.fields(dimension.id) if listed else ():
+            if f"={field.key}" in spans[0].fits:
+                return Give(f"{dimension.id}.{field.key}", spans[0].words)
     return None
 
 
@@ -156,11 +195,15 @@ def _asks_for_an_outcome(message: Message, clause: range, question: Inquire, con
     hearing = Hearing(message, clause, context)
     best = hearing.cases[0]
     if best.belief:
-        about_the_books = any(context.lexicon.schema.dimension[name.key].scopes for name in question.names)
+        about_the_books = any(
+            context.lexicon.schema.dimension[name.key.partition(".")[0]].scopes for name in question.names
+        )
         return best.belief >= (0.4 if about_the_books else 0.8 if question.names or question.heading else 0.6)
-    if (question.fields or question.heading) and _asks_for_hours(message, clause):
+    told = question.fields or question.heading or best.form.plan.sequel
+    if (told and _asks_for_hours(message, clause)) or any("." in name.key for name in question.names):
         return False
-    if message.has(PHRASES["price_question"], clause) and best.strongest < 0.7:
+    telling = [token for token, weight in zip(hearing.said, best.weights, strict=True) if weight >= 0.7]
+    if message.has(PHRASES["price_question"], clause) and all("#appointment" in senses(t.word) for t in telling):
         return False
     if question.names and question.fields and not any("#free" in senses(token.word) for token in hearing.said):
         return False

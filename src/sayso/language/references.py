@@ -67,7 +67,7 @@ def references(
                 yield RuleOut(blank.key, "") if name.endswith("else") else Anyone(blank.key)
     for found in message.find(PHRASES["same_again"], part):
         message.claim("talk", found.start, found.stop - 1)
-        yield Same()
+        yield from (Same(blank.key) for blank in things) if message.said(part) & CLASSES["relative"] else (Same(),)
     wanted_time = next((blank for blank in reversed(blanks) if blank.timed), None)
     if wanted_time and (found_first := next(message.find(PHRASES["first_free"], part), None)):
         message.claim("talk", found_first.start, found_first.stop - 1)

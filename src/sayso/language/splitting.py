@@ -1,14 +1,17 @@
 """Where one request in a message ends and the next begins."""
 
 from collections import Counter
+from dataclasses import replace
 
 from sayso.language.cases import Hearing
 from sayso.language.context import Context
+from sayso.language.continuing import is_framed
 from sayso.language.english import CLASSES, PHRASES, VERBS
 from sayso.language.lexicon import Form
 from sayso.language.message import Message
 from sayso.language.mood import opening
-from sayso.language.routing import Route, are_steps, is_framed, route
+from sayso.language.routes import Route, are_steps
+from sayso.language.routing import route
 
 MOST_REQUESTS = 6
 
@@ -26,6 +29,9 @@ def split(message: Message, context: Context) -> list[Route]:
     first = 0
     for cut in _cuts(message, context):
         left = route(Hearing(message, range(first, cut), context), follows=bool(routes))
+        if not left.outcome and not routes and any(span.kind == "name" for span in message.spans_in(left.part)):
+            entire = route(Hearing(message, whole, context), follows=False)
+            left = replace(entire, part=left.part, evidence=0) if entire.outcome else left
         if left.outcome and _is_another(message, left, range(cut, whole.stop), context):
             routes.append(left)
             first = cut

@@ -146,3 +146,8 @@ Declines what it does not do:
   - say: can you get me a taxi to the airport
     intent: null
     reads: []
+
+A number that may be the hour or the party is asked about:
+  - do: ask for Friday
+  - {say: can we do 8 instead, next: clarify}
+  - {say: the time, pending: {RESERVE: {party_size: 4, SLOT: 2027-03-12 20:00}}}

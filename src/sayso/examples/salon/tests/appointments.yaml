@@ -183,3 +183,23 @@ Gets a person when asked:
     inbox: handoff
   - say: yes
     writes: []
+
+Cancel it means the booking that was just looked up:
+  - do: book Priya at ten
+  - when is my appt
+  - {say: can I cancel it, intent: CANCEL, next: confirm}
+
+Moves a booking by an hour:
+  - do: book Priya at ten
+  - {say: could you move it an hour later, pending: {MOVE: {SLOT: 2027-03-09 11:00}}}
+
+Books the same again for a relative, under another name:
+  - do: book Priya at ten
+  - {say: and one for my wife tomorrow at 11, entities: {SERVICE: haircut}, asking: name}
+
+Asking to be seen lists no bookings:
+  - {say: can I see someone about my fringe this week, asking: SERVICE}
+
+Two services for two people are two bookings:
+  - say: highlights for my mum and a haircut for me, both on friday at 10
+    entities: {SERVICE: highlights}

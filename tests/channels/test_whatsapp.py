@@ -23,7 +23,7 @@ def test_long_labels_fit_still_differ_and_each_resolves_to_its_own(board):
 
 def test_the_same_message_twice_takes_one_turn_and_draws_one_reply(board):
     user = WhatsAppUser(board)
-    for message in (user.words(request()), user.words("yes")):
+    for message in map(user.words, (request(), "yes")):  # the yes is stamped after the summary
         board.meta_posts({"messages": [message]}, {"messages": [message]})
         assert len(board.work()) == 1
         assert user.send(message) is None

@@ -22,7 +22,7 @@ class Blank:
     key: str
     field: Field
     role: Role
-    """Needed by the outcome or its reads; by the write that may follow; a trait of an entity; or a name that narrows."""
+    """Needed by the outcome or its reads, or by a write that may follow; an entity's trait; or a name that narrows."""
     terms: Terms
     timed: bool = False
     """An entity that is chosen by when it is."""

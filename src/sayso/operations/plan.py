@@ -1,4 +1,4 @@
-"""What an outcome needs, worked out from the schema: a booking needs a slot, which a read produces, which needs more."""
+"""What an outcome needs, worked out from the schema: a booking needs a slot, which a read produces, and so on."""
 
 from dataclasses import dataclass
 

@@ -195,3 +195,7 @@ def test_a_new_hour_at_the_summary_needs_no_verb(talk, change, slot):
 
 def test_a_cancellation_that_the_business_cannot_make_starts_no_booking(talk):
     assert talk("I need to cancel my lesson").reply["intent"] is None
+
+
+def test_a_repeating_booking_is_said_to_be_for_one_date(talk):
+    assert "one date only" in talk("book a weekly dinghy lesson with Omar").reply["text"]

@@ -15,8 +15,9 @@ from sayso.dialogue.resolving import named
 from sayso.dialogue.state import INHERITED, Choice, Request, Wish
 from sayso.dialogue.steering import control, option_meant
 from sayso.dialogue.turn import Offer, Turn
-from sayso.language.english import CLASSES, EMPTY
+from sayso.language.english import CLASSES, EMPTY, PHRASES
 from sayso.language.lengths import minutes_in
+from sayso.language.message import Message
 from sayso.language.numbers import find_numbers
 from sayso.language.reading import (
     Anyone,
@@ -77,6 +78,8 @@ def _start(turn: Turn, command: Start, reading: Reading, earlier: list[Request])
     if outcome.type == "investigate" or isinstance(outcome, Procedure):
         request.question = request.question or reading.text[:LONGEST_KEPT]
     request.hints = _hints(reading, outcome) or request.hints
+    if outcome.type in ("book", "reserve") and Message(reading.text).has(PHRASES["repeatedly"]):
+        turn.say("only_once")
     request.minutes = minutes_in(reading.text) or request.minutes
     return request
 

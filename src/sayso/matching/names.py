@@ -96,7 +96,7 @@ class NameIndex:
         return self._any_of(other_forms(word))
 
     def kindred(self, word: str) -> Set[str]:
-        """In a short list, whose names hold another form of the word ("rotated"), or its last part ("haircut")."""
+        """In a short list, whose names hold another form of the word ("rotated"), or its last part ("sailboat")."""
         if word in _FOR_WHOM:
             return self._any_of(_FOR_WHOM[word])
         if len(self._bearers) > MOST_TO_SCAN or len(word) < SHORTEST_KINDRED:

@@ -36,6 +36,11 @@ def _plural(label: str) -> str:
     return label + ("es" if label.endswith(("s", "x", "ch", "sh")) else "s")
 
 
+def _repeats(piece: str, earlier: str) -> bool:
+    """As the name or the day of something that has been given whole."""
+    return earlier.startswith(f"{piece},") or f", {piece} " in earlier
+
+
 def _is_a_move(proposal: Proposal) -> bool:
     return proposal.kind == "change" and any(found[0].is_free_time for found in proposal.entities.values())
 
@@ -104,7 +109,7 @@ class Speaker:
             name, rows = "receipt_moved", rows[1:]
         pieces = list(map(self._briefly, rows))
         details = ", ".join(
-            piece for at, piece in enumerate(pieces) if not any(p.startswith(f"{piece},") for p in pieces[:at])
+            piece for at, piece in enumerate(pieces) if not any(_repeats(piece, p) for p in pieces[:at])
         )
         sentences = [self._fill(name, title=proposal.title, details=details or proposal.title)]
         if result.status in ("failed", "conflict") and self._has(reason := f"failed_{result.error_code}"):

@@ -150,7 +150,7 @@ NAMED_DAYS = [
     Rule("(weekday)", "DATE", lambda _, weekday: Date(weekday=weekday)),
 ]
 
-# Low ordinals also pick from a list ("the second", "the 2nd doctor"), so they need more to show that they are days.
+# Low ordinals also pick from a list ("the second", "the 2nd option"), so they need more to show that they are days.
 DAYS_OF_THE_MONTH = [
     Rule("the? ([ORDINAL N]) day?(?=(?:of|(?<=ORDINAL)) DATE)", "DATE", _day),
     Rule("(?<=[TO and the on])(N)(?=in? (DATE))", "DATE", _before_month),

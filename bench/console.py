@@ -11,6 +11,7 @@ from contextlib import closing
 from datetime import date, timedelta
 from itertools import cycle, islice
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
@@ -78,7 +79,7 @@ def measure(size, url):
             with database.transaction() as connection:
                 grow(connection, size)
                 cookie = start_session(connection, token, "")
-        server = Served(data, "example:clinic", database_url=url)
+        server = Served(data, "example:clinic", database_url=url, log=DEVNULL)
         try:
             for page in PAGES:
                 first, *later = (timed(server, page, cookie) for _ in range(RUNS + 1))

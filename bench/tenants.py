@@ -1,6 +1,6 @@
 """One server with many small businesses: python -m bench.tenants [--businesses N] [--database-url URL]
 
-Each is a copy of example:salon with SMS and notices set up. One more has a system that never answers.
+Each is a copy of example:salon with SMS, notices and round-the-clock reminders. One more has a system that never answers.
 """
 
 import argparse
@@ -25,6 +25,9 @@ auth_token = "t"
 number = "+14155550100"
 public_url = "https://sayso.example"
 api_url = "{url}"
+[reminders]
+earliest = 00:00:00
+latest = 23:59:00
 [inbox]
 text = ["+14155550101"]
 """

@@ -1,6 +1,6 @@
 """One server with many small businesses: python -m bench.tenants [--businesses N] [--database-url URL]
 
-Each is a copy of example:salon with SMS, notices and round-the-clock reminders. One more has a system that never answers.
+Each is example:salon with SMS, notices and round-the-clock reminders. One more has a system that never answers.
 """
 
 import argparse

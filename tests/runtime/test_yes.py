@@ -164,3 +164,11 @@ def test_a_write_that_has_just_ended_is_not_taken_for_an_open_one(studio):
     chat = at_summary(studio)
     chat.say(f"Also: {BOOKING}")
     assert statuses(chat.say("yes")) == ["succeeded"] and chat.reply["pending"]
+
+
+def test_a_long_reply_is_stored_small_and_repeated_exactly(studio, ledger):
+    ledger.data = {"notes": ["Zoë’s notes"] * 5_000}
+    chat = at_summary(studio)
+    assert chat.say("yes", id="yes") == chat.say("yes", id="yes")
+    with studio.database.reading() as connection:
+        assert connection.exec_driver_sql("SELECT max(length(reply)) FROM turns").scalar() < 2_000

@@ -1,6 +1,7 @@
 """Plays conversations, and reads a whole database with no help from the code under test."""
 
 import re
+import zlib
 from random import Random
 
 from sqlalchemy import MetaData, select
@@ -34,5 +35,5 @@ def holders(database, pattern):
         for name, rows in contents(database).items()
         for row in rows
         for column, value in row.items()
-        if re.search(pattern, str(value), re.IGNORECASE)
+        if re.search(pattern, str(zlib.decompress(value) if column == "reply" else value), re.IGNORECASE)
     }

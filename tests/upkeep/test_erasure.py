@@ -10,7 +10,7 @@ from sayso.channels.port import Arrival
 from sayso.channels.tables import parts
 from sayso.console.passes import start_session
 from sayso.errors import SaysoError
-from sayso.storage.tables import metadata, outbox, writes
+from sayso.storage.tables import Compressed, metadata, outbox, writes
 from sayso.storage.users import add_user
 from sayso.upkeep.inventory import TABLES, WORDS
 from sayso.upkeep.marks import pattern_of, searchable
@@ -65,7 +65,7 @@ def test_nothing_of_an_erased_patient_is_left_in_any_column_of_any_table(clinic,
     places, marias = holders(clinic.database, IVAN), holders(clinic.database, "maria lopez|5550101")
     tables = {place.partition(".")[0] for place in places}
     assert tables >= {table.name for table in WORDS} - {"records"} | {"catalog", "outbox_parts"}
-    assert tables >= {"x_records", "x_ledger", "x_messages", "x_links"}
+    assert tables >= {"x_records", "x_ledger", "x_messages", "x_links"} and "turns.reply" in places
 
     printed = sayso("erase", "--business", "clinic", "--record", "PATIENT:P1019", "--yes").output
     assert "to be cancelled" in printed and "left out" not in printed
@@ -165,7 +165,10 @@ def test_every_table_and_every_column_of_text_is_accounted_for(database):
         assert set(inspect(connection).get_table_names()) == {"alembic_version", *(table.name for table in TABLES)}
     assert {table for table in metadata.tables.values() if "actor_id" in table.c} == set(WORDS)
     for table, words in WORDS.items():
-        assert {column.name for column in table.c if isinstance(column.type, Text)} <= {*words, *NOT_WORDS.split()}
+        assert {column.name for column in table.c if isinstance(column.type, Text | Compressed)} <= {
+            *words,
+            *NOT_WORDS.split(),
+        }
 
 
 @pytest.mark.parametrize(

@@ -33,12 +33,6 @@ def add_outbound(
     return int(connection.execute(outbox.insert().returning(outbox.c.id), values).scalar_one())
 
 
-def withdraw_outbound(connection: Connection, business: str, topic: str) -> None:
-    """Drop what has not been sent yet on this topic."""
-    waiting = (outbox.c.business == business) & (outbox.c.topic == topic) & (outbox.c.status == "waiting")
-    connection.execute(outbox.update().where(waiting), {"status": "withdrawn", "due_at": None})
-
-
 def last_sent(connection: Connection, business: str, conversation: str) -> tuple[str | None, float] | None:
     """The topic of the latest message that was handed to this person's channel, and when that was."""
     sent = (outbox.c.business == business) & (outbox.c.conversation == conversation) & outbox.c.sent_at.is_not(None)

@@ -1,10 +1,27 @@
 """The engine's tables. A time is seconds since 1970, and a document is JSON text."""
 
 import json
+import zlib
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, ColumnElement, Double, Index, Integer, MetaData, Row, Table, Text, func, text
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Dialect,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Row,
+    Table,
+    Text,
+    TypeDecorator,
+    func,
+    text,
+)
 
 from sayso.catalog.events import Ref
 from sayso.operations.actor import Actor
@@ -12,6 +29,18 @@ from sayso.operations.actor import Actor
 metadata = MetaData()
 Record = Row[*tuple[Any, ...]]
 Serial = BigInteger().with_variant(Integer, "sqlite")
+
+
+class Compressed(TypeDecorator[str]):
+    """Text that is long and repeats itself. SQL cannot look inside it."""
+
+    impl, cache_ok = LargeBinary, True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
+        return None if value is None else zlib.compress(value.encode(), zlib.Z_BEST_SPEED)
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
+        return None if value is None else zlib.decompress(value).decode()
 
 
 def required(name: str, type: Any = Text) -> Column[Any]:
@@ -109,7 +138,7 @@ turns = Table(
     required("at", Double),
     Column("said", Text),
     Column("author", Text),  # the staff user who wrote the reply, if the assistant did not
-    required("reply"),
+    required("reply", Compressed),  # it repeats all that the turn's reads found
     required("trace"),
     *personal_columns(),
     Index("turns_message", "business", "conversation", "message_id", unique=True),
@@ -163,7 +192,7 @@ outbox = Table(
     required("channel"),
     required("recipient"),
     Column("conversation", Text),
-    Column("topic", Text),  # what it is about, so that it can be withdrawn while it waits
+    Column("topic", Text),  # the summary that it carries, if any
     required("body"),
     required("status"),
     required("attempts", Integer),
@@ -174,7 +203,6 @@ outbox = Table(
     *personal_columns(),
     partial_index("outbox_due", "due_at", where="due_at IS NOT NULL"),
     Index("outbox_sent", "business", "conversation", "sent_at"),
-    partial_index("outbox_topic", "business", "topic", where="topic IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 

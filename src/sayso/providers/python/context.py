@@ -83,9 +83,7 @@ class Context(Occasion):
     def diary(self) -> Diary:
         return open_diary(self.connection, self.business, self._live.catalog, self.schema, self.actor, self.now)
 
-    def send(
-        self, to: str, text: str, *, at: datetime | None = None, topic: str | None = None, about: Iterable[Ref] = ()
-    ) -> int:
+    def send(self, to: str, text: str, *, at: datetime | None = None, about: Iterable[Ref] = ()) -> int:
         """Put a message in the outbox, and return its id there. `to` is a phone number in E.164, or a customer's id."""
         if to.startswith("+"):
             to = f"{self.business.settings.phone_channel}:{to}"
@@ -100,7 +98,6 @@ class Context(Occasion):
             {"text": text},
             Actor("customer", to),
             conversation=to,
-            topic=topic,
             due_at=at.timestamp() if at else None,
             concerns=[*about, *self.concerns],
         )

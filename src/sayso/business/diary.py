@@ -20,8 +20,8 @@ def open_diary(
     """To write in it, the connection must be one from `Database.write` or `Database.transaction`."""
     if not isinstance(rules := business.settings.provider, Rules):
         raise Refused(404, f"{business.settings.name} keeps its bookings in its own system, not in Sayso's diary.")
-    rules = with_resources(rules, schema)
-    return Diary(connection, Offering(business.id, business.settings.zone, rules, catalog, schema), actor, now)
+    offering = Offering(business.id, business.settings.zone, with_resources(rules, schema), catalog, schema)
+    return Diary(connection, offering, actor, now)
 
 
 def with_resources(rules: Rules, schema: Schema) -> Rules:

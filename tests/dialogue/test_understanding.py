@@ -199,3 +199,12 @@ def test_a_cancellation_that_the_business_cannot_make_starts_no_booking(talk):
 
 def test_a_repeating_booking_is_said_to_be_for_one_date(talk):
     assert "one date only" in talk("book a weekly dinghy lesson with Omar").reply["text"]
+
+
+def test_a_thing_that_only_begins_like_a_listed_one_is_asked_about(talk):
+    reply = talk("book keelboat painting").reply
+    assert "COURSE" not in reply["entities"] and "Keelboat Handling" in reply["text"]
+
+
+def test_a_place_is_known_by_a_word_of_its_address(talk):
+    assert talk("book dinghy basics at your Quay branch").reply["options"][0]["value"] in ("may", "sara")

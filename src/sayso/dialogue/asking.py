@@ -112,7 +112,10 @@ def _splits(pursuit: Pursuit, key: str, candidates: list[Entity]) -> list[Split]
     wish = pursuit.wish(key)
     unlistable = len(candidates) > MOST_OPTIONS or len({entity.name for entity in candidates}) < len(candidates)
     on_the_books = pursuit.scene.lexicon.is_on_the_books(pursuit.dimension(key).id, pursuit.view)
-    namesakes = wish.words and key not in pursuit.doubted and not on_the_books
+    are_things = key not in pursuit.plan.reads and not pursuit.scene.lexicon.kind_of(
+        pursuit.dimension(key).id, pursuit.view
+    )
+    namesakes = wish.words and key not in pursuit.doubted and not on_the_books and not are_things
     if len(candidates) < 2 or pursuit.plan.fields[key].many or not (unlistable or namesakes):
         return []
     said = (other for other, held in pursuit.request.wishes.items() if held.names_one or held.anyone)

@@ -11,7 +11,7 @@ from sayso.dialogue.gathering import begin
 from sayso.dialogue.listening import reread
 from sayso.dialogue.menu import introduce, offer_outcomes
 from sayso.dialogue.picking import option_typed
-from sayso.dialogue.resolving import named
+from sayso.dialogue.resolving import named, of_length
 from sayso.dialogue.state import INHERITED, Choice, Request, Wish
 from sayso.dialogue.steering import control, option_meant
 from sayso.dialogue.turn import Offer, Turn
@@ -44,6 +44,8 @@ T = TypeVar("T")
 def hear(turn: Turn, reading: Reading) -> None:
     if choice := option_typed(turn, reading.text):
         return tap(turn, choice)
+    if _changes_the_length(turn, reading):
+        return None
     unsure = next((command for command in reading.commands if isinstance(command, Unsure)), None)
     if unsure:
         return _clarify(turn, unsure.outcomes, reading.text)
@@ -60,6 +62,21 @@ def hear(turn: Turn, reading: Reading) -> None:
     agenda.share(turn, started)
     if pick and started and not (turn.asked and turn.asked.listed) and (item := _nth(turn.state.shown, pick)):
         agenda.inherit(turn, started[0], {item.type: [item]}, started[0])
+
+
+def _changes_the_length(turn: Turn, reading: Reading) -> bool:
+    """ "No, two hours", where what was asked for comes in that length too."""
+    request = turn.request
+    if not request or any(isinstance(command, Give | Start) for command in reading.commands):
+        return False
+    minutes = minutes_in(reading.text)
+    for blank in turn.form(request).blanks if minutes else ():
+        wish = request.wishes.get(blank.key)
+        if wish and blank.field.target and of_length(turn.scene, blank.field.target, wish.words, minutes):
+            request.minutes = minutes
+            wishing.touch(turn, request, blank.key)
+            return True
+    return False
 
 
 def _start(turn: Turn, command: Start, reading: Reading, earlier: list[Request]) -> Request:
@@ -173,8 +190,7 @@ def _same(turn: Turn, request: Request, key: str | None) -> None:
             continue
         earlier = state.last.wishes.get(blank.key) if state.last else None
         if key and blank.timed and turn.form(request).plan.outcome.type == "change":
-            wanted = [other for other in turn.form(request).blanks if other.timed][-1]
-            request.wish(wanted.key).shift = timedelta()
+            request.wish(key).shift = held.shift or timedelta()
         elif key and earlier and earlier.when:
             # With a new day it means the same hour, and with a new hour the same day.
             held.when = earlier.when.updated(held.when) if held.when else earlier.when.without_days()

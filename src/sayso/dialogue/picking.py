@@ -28,7 +28,7 @@ def _by_place(asked: Question, request: Request, said: str) -> list[Choice]:
     if not (wish and wish.when and wish.when.hours and said in map(str, range(1, asked.listed + 1))):
         return []
     hours = (time(int(said)), time(int(said) + 12))
-    is_an_hour = any(start <= hour < end for start, end in wish.when.hours for hour in hours)
+    is_an_hour = any(start <= hour and (hour < end or end <= start) for start, end in wish.when.hours for hour in hours)
     return [] if is_an_hour else [list(asked.choices.values())[int(said) - 1]]
 
 

@@ -9,6 +9,7 @@ from sayso.dialogue.portraits import portrait, shown
 from sayso.dialogue.pursuit import Pursuit
 from sayso.dialogue.scene import Scene
 from sayso.dialogue.state import INHERITED, Wish
+from sayso.language.names import at_address
 from sayso.matching.names import NameIndex
 
 Wished = dict[str, Set[str]]
@@ -24,7 +25,19 @@ def named(scene: Scene, dimension: str, words: str, among: NameIndex | None = No
         # "Guitar" is all of "Guitar lesson" among lessons, and only part of "Bass guitar lesson".
         fuller = names.find(f"{words} {scene.schema.dimension[dimension].title}", of_things)
         match = fuller if fuller.whole else match
+    if not match.ids and not among and (there := at_address(scene.view, dimension, words)):
+        return there, False
+    if not match.ids and of_things and len(words.split()) == 2:
+        return names.find(words.split()[0]).ids, True
     return match.ids if careful else match.whole or match.ids, match.near or (careful and match.nickname)
+
+
+def of_length(scene: Scene, dimension: str, words: str, minutes: int) -> Set[str]:
+    """Those that the words fit, in whole or in part, and that last so long."""
+    if not minutes or "duration" not in scene.schema.dimension[dimension].field:
+        return set()
+    fitting = scene.view.names(dimension).find(words, of_things=True).ids
+    return fitting & scene.view.holders(dimension, "duration").get(minutes, set())
 
 
 def settle(pursuit: Pursuit) -> None:
@@ -65,8 +78,7 @@ def _wished(pursuit: Pursuit, key: str) -> Set[str] | None:
         pursuit.doubted |= {key} if guessed else set()
         if not ids:
             return _missing(pursuit, key, "not_found")
-        if len(ids) > 1 and pursuit.request.minutes:
-            ids = ids & pursuit.view.holders(dimension.id, "duration").get(pursuit.request.minutes, set()) or ids
+        ids = of_length(pursuit.scene, dimension.id, wish.words, pursuit.request.minutes) or ids
     elif key in pursuit.plan.reads and not (wish.traits and dimension.scopes):
         return None
     ids = _with_traits(pursuit, key, ids)

@@ -47,7 +47,10 @@ def _offered(message: Message, context: Context) -> str | None:
     schema = context.lexicon.schema
     listed = (d.id for d in schema.dimensions if context.view.entities(d.id) and d.id not in schema.producers)
     things = [id for id in listed if not context.kind_of(id) and not schema.dimension[id].scopes]
-    return things[0] if len(things) == 1 and message.has(PHRASES["on_offer"]) else None
+    bought = [
+        id for id in things if any(o.write_operation and id in context.form(o.id).plan.fields for o in context.outcomes)
+    ]
+    return bought[0] if bought and message.has(PHRASES["on_offer"]) else None
 
 
 def _is_a_question_instead(message: Message, asked: Blank | None) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import log
 
 from sayso.language.context import Context
-from sayso.language.english import CLASSES, NEGATION, PHRASES, VERB_GROUPS, VERBS, Terms, senses
+from sayso.language.english import CLASSES, NEGATION, PHRASES, VERBS, Terms, senses
 from sayso.language.lexicon import Form
 from sayso.language.message import Message, Span, Token
 from sayso.language.mood import is_polite, is_question
@@ -15,6 +15,7 @@ from sayso.schema.models import Outcome
 
 STRONG = 0.6  # a word of the label or of an example, or a synonym of one
 CLOSE = 0.3  # scores within this are near enough for what came before to decide
+STORY = 8  # words
 BELIEVED = 0.45
 _REPORTING = CLASSES["telling"] | CLASSES["opener"] | {"me", "see", "out", "check"}
 _SPAN_WEIGHT = {"name": 0.6, "when": 0.3, "number": 0.15, "phone": 0.4, "email": 0.4, "text": 0.25}
@@ -126,7 +127,7 @@ class Hearing:
         outcome, plan, schema = case.outcome, case.form.plan, self.context.lexicon.schema
         prior = 0.0 if self.context.actor.may(outcome, schema) else -0.04
         if outcome.type in ("change", "cancel") and not self._has_its_verb(case):
-            prior -= 0.3 if case.strongest >= 0.75 else 0.7
+            prior -= 0.3 if case.strongest >= 0.75 and not self.wants_a_new_one else 0.7 + self.wants_a_new_one
         if not outcome.write_operation:
             prior += 0.35 * self._asks
         mine = self.message.word(self.part.start) == "my" and len(self.part) == 2
@@ -148,7 +149,15 @@ class Hearing:
     def _is_about_a_new_one(self, case: Case) -> bool:
         """ "An appointment" is not yet made, and "see someone" lists nothing."""
         telling = [token for token, weight in zip(self.said, case.weights, strict=True) if weight >= STRONG]
-        return self.wants_a_new_one or [token.word for token in telling] == ["see"]
+        mine = any(
+            self.message.said(range(at - 2, at)) & {"my", "our"}
+            for at in self.part
+            if self.message.tokens[at] in telling
+        )
+        tells_a_story = len(self.part) > STORY and not mine and not self._asks and case.outcome.type == "list"
+        return (
+            self.wants_a_new_one or [token.word for token in telling] == ["see"] or (tells_a_story and not self.beliefs)
+        )
 
     @cached_property
     def wants_a_new_one(self) -> bool:
@@ -157,12 +166,12 @@ class Hearing:
         return indefinite and {"have", "has", "got"}.isdisjoint(words)
 
     def _has_its_verb(self, case: Case) -> bool:
-        """The thing's name alone, as in "my appointment", never asks for it to be changed."""
-        verbs = self.context.lexicon.verbs
+        """The thing's name alone, as in "my appointment", never asks for it to be changed. Nor does "just moved here"."""
+        its_own = {f"#{case.outcome.type}", *senses(case.outcome.title.partition(" ")[0].lower())}
         return any(
             weight >= STRONG
-            and (token.word in verbs or not VERB_GROUPS.isdisjoint(senses(token.word)))
-            and "#appointment" not in senses(token.word)
+            and (not its_own.isdisjoint(senses(token.word)) or (bool(self.beliefs) and token.word in VERBS))
+            and not (token.word.endswith("ed") and self.wants_a_new_one)
             for token, weight in zip(self.said, case.weights, strict=True)
         )
 

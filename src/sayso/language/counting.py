@@ -50,7 +50,12 @@ def _allows_unit(unit: Token, blank: Blank, numeric: list[Blank], prompted: bool
     if unit.word in CALENDAR or any(unit.weight_in(other.terms) > 0.3 for other in numeric):
         return False
     only_one = [other for other in numeric if other.role == "needed"] == [blank]
-    return prompted or unit.capital or (only_one and "#people" in senses(unit.word) and not blank.counts("day"))
+    return (
+        prompted
+        or unit.capital
+        or (only_one and unit.word in CLASSES["container"])
+        or (only_one and "#people" in senses(unit.word) and not blank.counts("day"))
+    )
 
 
 def _is_pronoun(around: Surroundings, prompted: bool, correcting: bool) -> bool:

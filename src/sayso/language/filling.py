@@ -166,8 +166,15 @@ class _Judge:
             return 2 + span.fits[blank.source] + 0.1 * bool(blank.field.target) + 0.3 * span.whole
         if blank.text == "person":
             return float(self._may_be_a_newcomer(span))
-        stranger = not span.fits and blank.field.target and blank.role == "needed" and not blank.timed
+        unknown = not span.fits or (blank.field.required and self._is_someone_of_no_use(span))
+        stranger = unknown and blank.field.target and blank.role == "needed" and not blank.timed
         return float(bool(stranger) and self.context.kind_of(str(blank.field.target)) == "people")
+
+    def _is_someone_of_no_use(self, span: Span) -> bool:
+        """A search of the books for a name that only a member of staff has is still that search."""
+        context = self.context
+        people = (id for id in span.fits if id in context.lexicon.schema.dimension and context.kind_of(id) == "people")
+        return context.sees_the_books and any(people) and not any(blank.source in span.fits for blank in self.blanks)
 
     def _may_be_a_newcomer(self, span: Span) -> bool:
         """A newcomer may share a name with someone on the books."""
@@ -226,8 +233,11 @@ class _Judge:
         if self.times[0].key in self.filled or span.kind != "when" or around.message.word(span.first) == "to":
             return span.kind != "when"
         refused = span.found.when.excluded and not span.found.when.has_day
-        described = around.previous in CLASSES["determiner"] | {"on", "from"} or around.previous.endswith("s")
-        later = [other for other in around.message.spans_of("when") if other.first > span.first]
+        described = around.previous in CLASSES["determiner"] | {"on", "from"} or (
+            around.previous.endswith("s") and not around.message.is_free(span.first - 1, span.first - 1)
+        )
+        others = (other.found.when for other in around.message.spans_of("when") if other.first > span.first)
+        later = any(span.found.when.has_day or other.has_hour for other in others)
         return around.previous not in ("to", "for", "until") and bool(refused or described or later)
 
     def _circumstances(self, around: Surroundings, blank: Blank) -> float:
@@ -235,7 +245,9 @@ class _Judge:
         score += 0 if blank.timed else around.nearness(blank.distinct) + 2 * around.names(blank)
         score -= 0.25 * (blank.key in self.filled and not self.context.confirming)
         # Values go to like blanks in the order of both; of two for one blank, the later stands.
-        alike = [other for other in self.blanks if (other.field.type, other.text) == (blank.field.type, blank.text)]
+        alike = [
+            b for b in self.blanks if (b.field.type, b.text, b.timed) == (blank.field.type, blank.text, blank.timed)
+        ]
         place = around.span.first / 1e4
         order = {"from": -1, "to": len(alike), None: alike.index(blank)}[blank.direction]
         return score + place if len(alike) == 1 else score - order / 100 - place

@@ -56,7 +56,15 @@ def _wants_person(message: Message) -> bool:
             return True
     for who in message.find(PHRASES["someone"]):
         before = range(max(0, who.start - REACH - 1), who.start)
-        if any(at in before for at in talks) and not _negated(message, range(max(0, before.start - 2), who.start)):
+        fetches = (
+            message.word(who.start) == "person"
+            and message.word(who.start - 1) == "a"
+            and message.has(PHRASES["wants"], before)
+        )
+        ends = not message.joins(who.stop) or message.word(who.stop) in ("please", "now")
+        if (any(at in before for at in talks) or (fetches and ends)) and not _negated(
+            message, range(max(0, before.start - 2), who.start)
+        ):
             return True
     said = [token.word for token in message.tokens if token.word not in ("please", "i", "want", "need", "just")]
     return said in (["a", "person"], ["person"])

@@ -8,7 +8,7 @@ from sayso.language.controls import bare_control, claim_controls
 from sayso.language.english import CLASSES, PHRASES
 from sayso.language.filling import fill
 from sayso.language.implied import implied
-from sayso.language.lengths import claim_lengths
+from sayso.language.lengths import claim_lengths, claim_shifts
 from sayso.language.message import SURE, Message
 from sayso.language.names import claim_names
 from sayso.language.questions import claim_questions, written_answer
@@ -56,6 +56,9 @@ def _find_values(message: Message, context: Context) -> None:
         if token.is_rare and not token.capital:
             token.word = context.lexicon.mend(token.word)
     claim_names(message, context)
+    timed = context.outcome and any(blank.timed for blank in context.form(context.outcome).blanks)
+    if timed or (not context.outcome and any(outcome.type == "change" for outcome in context.outcomes)):
+        claim_shifts(message)
     quantities.claim_times(message, context)
     quantities.claim_numbers(message)
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from itertools import chain
 
 from sayso.language.blanks import Blank
 from sayso.language.message import Message
@@ -14,10 +15,12 @@ _LENGTH = (
     r"\b(?P<count>half(?: an)?|an?|the|\d{1,4}(?:\.5)?|one|two|three|four|five|six|seven|eight|nine|ten|fifteen|twenty"
     r"|thirty|sixty|ninety)[ -]?(?P<unit>min(?:ute)?|hour|hr|night|day|week|fortnight)s?\b(?P<half> and a half)?"
 )
+_WAYS = frozenset({"back", "forward", "later", "earlier", "sooner"})
 _ANY = re.compile(_LENGTH, re.IGNORECASE)
 _SHIFT = re.compile(
     rf"(?:\b(?P<way>back|forward|up)(?: by)? )?{_LENGTH}(?: (?P<then>later|earlier|sooner))?", re.IGNORECASE
 )
+_WEEK_AFTER = re.compile(r"\bthe (following week|week after)\b(?! next)", re.IGNORECASE)
 
 
 def length_in(text: str) -> timedelta | None:
@@ -26,12 +29,18 @@ def length_in(text: str) -> timedelta | None:
 
 
 def minutes_in(text: str) -> int:
-    return (length_in(text) or timedelta()) // timedelta(minutes=1)
+    """How long something is to last; 0 if that is not said. "In an hour" and "an hour later" say when."""
+    match = _ANY.search(text)
+    if not match or shift_in(text) or text[: match.start()].lower().endswith("in "):
+        return 0
+    return (_length(match) or timedelta()) // timedelta(minutes=1)
 
 
 def shift_in(text: str) -> timedelta | None:
     """How much later, which is negative for earlier."""
-    match = _SHIFT.search(text)
+    if _WEEK_AFTER.search(text):
+        return timedelta(weeks=1)
+    match = next((match for match in _SHIFT.finditer(text) if match["then"] or match["way"]), None)
     way = (match["then"] or match["way"] or "").lower() if match else ""
     length = _length(match) if match and way else None
     return length and (length if way in ("later", "back") else -length)
@@ -44,12 +53,20 @@ def _length(match: re.Match[str]) -> timedelta | None:
     return length if timedelta() < length <= LONGEST else None
 
 
+def claim_shifts(message: Message) -> None:
+    """So that the "hour" in "an hour later" is not taken to ask about opening hours."""
+    if not _WAYS.isdisjoint(token.word for token in message.tokens):
+        for match in (match for match in _SHIFT.finditer(message.text) if match["then"] or match["way"]):
+            message.claim_characters("talk", *match.span())
+
+
 def claim_lengths(message: Message, part: range, blanks: list[Blank], moves: bool) -> list[Give]:
     """`moves` is true if there is a time already, which "an hour later" would count from."""
     wanted = next((blank for blank in reversed(blanks) if blank.timed), None) if moves else None
     end = next((blank for blank in blanks if blank.direction == "to" and blank.field.type == "date"), None)
     counts_days = any(blank.is_numeric and blank.counts("day") for blank in blanks)
-    for match in _SHIFT.finditer(message.text) if wanted or end else ():
+    matches = chain(_WEEK_AFTER.finditer(message.text) if wanted else (), _SHIFT.finditer(message.text))
+    for match in matches if wanted or end else ():
         inside = [at for at in part if match.start() <= message.tokens[at].start < match.end()]
         shifts = shift_in(match[0])
         blank = wanted if shifts else end if not counts_days and inside and _is_a_stay(message, inside) else None

@@ -3,17 +3,19 @@
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
+from sayso.catalog.view import View
 from sayso.language.context import Context
-from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, is_common
+from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, is_common, senses
 from sayso.language.message import Message, Token
 from sayso.matching.names import NOBODY, UNSTRESSED, NameIndex
-from sayso.matching.words import TITLES, stem
+from sayso.matching.words import TITLES, fold, stem, words
 
 SMALL = 60  # in a list this short, an everyday word that is part of a name probably means it
 LONGEST_NAME = 14
 MOST_TO_COMPARE = 300
 _STRUCTURE = GRAMMAR | CALENDAR
 _NEVER_A_NAME = GRAMMAR - CLASSES["names_too"]
+_BEFORE_A_TOWN = frozenset({"in", "at", "near", "your"})
 _BEFORE_A_NAME = CLASSES["before_name"] | TITLES
 
 
@@ -52,10 +54,29 @@ def claim_names(message: Message, context: Context) -> None:
         if message.is_free(hit.first, hit.last):
             alike = [(s, h) for s, h in scored if (h.first, h.last) == (hit.first, hit.last) and s > score - 0.6]
             fits = {h.source.id: s - score for s, h in alike if h.whole or not hit.whole or not h.source.searched}
-            message.claim("name", *_with_neighbours(message, hit), fits).whole = hit.whole
+            message.claim("name", *_with_neighbours(message, hit, context), fits).whole = hit.whole
     for at in message.whole:
+        if message.word(at - 1) in _BEFORE_A_TOWN or (context.asked and len(message.tokens) == 1):
+            _claim_town(message, at, context)
         if message.word(at) in TITLES and message.word(at) != "miss" and message.is_free(at, at):
             _claim_stranger(message, at)
+
+
+def _claim_town(message: Message, at: int, context: Context) -> None:
+    """A place may be called after a word of its address."""
+    token, asked = message.tokens[at], context.asked
+    if not token.span and token.is_proper and not (asked and asked.text):
+        dimensions = context.lexicon.schema.dimensions
+        if fits := {d.id: 0.0 for d in dimensions if at_address(context.view, d.id, token.plain)}:
+            message.claim("name", at, at, fits)
+
+
+def at_address(view: View, dimension: str, word: str) -> set[str]:
+    """Of a short list of public places, those whose address holds the word."""
+    entities, declared = view.entities(dimension), view.schema.dimension[dimension]
+    if len(entities) > SMALL or declared.scopes or all(field.key != "address" for field in view.fields(dimension)):
+        return set()
+    return {id for id, entity in entities.items() if fold(word) in words(str(entity.fields.get("address", "")))}
 
 
 def _sources(context: Context) -> Iterator[Source]:
@@ -194,17 +215,41 @@ def _part_is_credible(hit: Hit, weight: float, previous: str, answer: bool) -> b
     return weight >= 0.9
 
 
-def _with_neighbours(message: Message, hit: Hit) -> tuple[int, int]:
+def _with_neighbours(message: Message, hit: Hit, context: Context) -> tuple[int, int]:
     """Take in a title, and the rest of a name that only partly matched: Maria Gomez is not the Maria we know."""
     first, last, name = hit.first, hit.last, hit.said[0]
     if not hit.source.of_entities:
         return first, last
+    if hit.source.of_things and not hit.whole and first == last and _is_something_else(message, hit, context):
+        return first, last + 1
     if not hit.whole and first == last and name.is_proper:
         if message.joins(last + 1) and _continues(name, message.tokens[last + 1]):
             last += 1
         elif not name.pause and message.is_free(first - 1, first - 1) and _continues(name, message.tokens[first - 1]):
             first -= 1
     return first - (message.word(first - 1) in TITLES and message.is_free(first - 1, first - 1)), last
+
+
+def _is_something_else(message: Message, hit: Hit, context: Context) -> bool:
+    """ "Teeth cleaning" begins as "Teeth whitening" does, and is not it."""
+    if not message.joins(hit.last + 1) or hit.count > 1:
+        return False
+    names, word, following = hit.source.names, hit.said[0].plain, message.tokens[hit.last + 1]
+    leads = any(
+        spelling[:1] == (word,) and len(spelling) == 2 for id in names.bearers(word) for spelling in names.spellings(id)
+    )
+    known = (
+        stem(following.word) in context.lexicon.own_stems
+        or following.word in CALENDAR
+        or len(senses(following.word)) > 1
+    )
+    return (
+        leads
+        and following.is_content
+        and following.word.endswith(("ing", "ed"))
+        and not known
+        and not names.kindred(following.plain)
+    )
 
 
 def _continues(name: Token, other: Token) -> bool:

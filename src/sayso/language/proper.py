@@ -52,7 +52,12 @@ def claim_proper_nouns(message: Message, part: range, context: Context) -> None:
         marks_a_verb = message.word(at) == "to" and message.word(at - 1) in CLASSES["before_verb"]
         cue, upper = "" if marks_a_verb else message.word(at), message.tokens[first].upper
         fits = {"place": LIKELY if cue in CLASSES["before_place"] else POSSIBLE, "title": POSSIBLE + 0.1}
-        if last - first < (LONGEST_NAME if upper else 3) and (upper or last > first or cue in CLASSES["before_person"]):
+        somewhere = last == first and cue in ("at", "in", "near", "your")
+        if (
+            not somewhere
+            and last - first < (LONGEST_NAME if upper else 3)
+            and (upper or last > first or cue in CLASSES["before_person"])
+        ):
             fits["person"] = LIKELY if last > first or cue in CLASSES["before_person"] else POSSIBLE
         if upper or last > first or cue in CLASSES["before_place"] | CLASSES["before_person"]:
             message.take("text", first, last, fits)

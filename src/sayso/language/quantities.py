@@ -15,6 +15,7 @@ PHONE = re.compile(r"(?<![\w/:.$£€-])\+?\(?\d[\d ().-]{5,18}\d(?![\w/:])")
 _DATE = re.compile(
     r"(\d{4}[-.]\d\d?[-.]\d\d?|\d\d?[-.]\d\d?[-.]\d{2,4})\b|\d\d?\.\d\d\b|(\d{1,2}\W+){2}|\d{4}\W+\d{4}$"
 )
+_IS = re.compile(r"['’]s(?= (good|fine|ok|okay|great|perfect)\b)")  # "10.30's good"
 FEWEST_DIGITS = 7
 
 
@@ -33,10 +34,14 @@ def expecting(message: Message, context: Context) -> Literal["date", "time"] | N
     if blank := context.asked:
         return "time" if blank.timed or blank.field.type == "time" else "date" if blank.field.type == "date" else None
     about = context.outcome or context.previous
-    if not about and _moves_to(message):
+    if not about and (_moves_to(message) or "instead" in message.said(message.whole)):
         changes = (outcome.id for outcome in context.outcomes if outcome.type == "change")
         about = next((id for id in changes if any(blank.timed for blank in context.form(id).blanks)), None)
-    amends = about and (context.confirming or message.has(PHRASES["amends"]) or _moves_to(message))
+    amends = about and (
+        (context.confirming and len(message.loose(message.whole)) <= 2)
+        or message.has(PHRASES["amends"])
+        or _moves_to(message)
+    )
     blanks = context.form(about).blanks if about and amends else []
     countable = context.outcome and any(blank.is_numeric for blank in blanks)
     return "time" if not countable and any(blank.timed or blank.field.type == "time" for blank in blanks) else None
@@ -73,7 +78,7 @@ def claim_numbers(message: Message) -> None:
 
 def _without_codes(message: Message) -> str:
     """The figures in "T12" or "LS2" are neither a number nor an hour. Those in "x2" and "Mar9" are."""
-    text = message.masked()
+    text = _IS.sub("  ", message.masked())
     for token in message.tokens:
         letters = token.word.rstrip("0123456789")
         if token.is_code and token.word[0].isalpha() and letters not in CALENDAR | {"x", "at", "q"}:

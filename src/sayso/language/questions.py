@@ -119,7 +119,8 @@ def _dimension_of(span: Span, context: Context) -> str | None:
 
 
 def _implied(message: Message, clause: range) -> set[str]:
-    implied = {_IMPLIED[word] for word in message.said(clause) if word in _IMPLIED}
+    said = {message.word(at) for at in clause if message.word(at - 1) not in ("or", "mind", "care")}
+    implied = {_IMPLIED[word] for word in said if word in _IMPLIED}
     if _asks_for_hours(message, clause):
         implied.add("#hours")
     return implied | {"#price"} if message.has(PHRASES["price_question"], clause) else implied

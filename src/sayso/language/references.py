@@ -68,6 +68,10 @@ def references(
     for found in message.find(PHRASES["same_again"], part):
         message.claim("talk", found.start, found.stop - 1)
         yield from (Same(blank.key) for blank in things) if message.said(part) & CLASSES["relative"] else (Same(),)
+    times = [blank for blank in form.blanks if blank.timed] if form.plan.outcome.type == "change" else []
+    if times and (found_same := next(message.find(PHRASES["same_time"], part), None)):
+        message.claim("talk", found_same.start, found_same.stop - 1)
+        yield Same(times[-1].key)
     wanted_time = next((blank for blank in reversed(blanks) if blank.timed), None)
     if wanted_time and (found_first := next(message.find(PHRASES["first_free"], part), None)):
         message.claim("talk", found_first.start, found_first.stop - 1)

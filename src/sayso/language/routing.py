@@ -6,6 +6,7 @@ from sayso.language.cases import CLOSE, Case, Hearing, is_convincing
 from sayso.language.continuing import carry_on, follow_up
 from sayso.language.english import PHRASES, VERBS, senses
 from sayso.language.learning import NOTHING
+from sayso.language.lengths import shift_in
 from sayso.language.routes import Route, are_steps, route_to
 from sayso.schema.models import WHY
 
@@ -21,6 +22,9 @@ def route(hearing: Hearing, follows: bool) -> Route:
         return carry_on(hearing, current)
     if not follows and (previous := hearing.case_for(context.previous)) and (case := follow_up(hearing, previous)):
         return route_to(hearing, case)
+    if context.inquired and hearing.message.has(PHRASES["takes"], hearing.part):
+        bought = [case for case in hearing.cases if case.outcome.type in ("purchase", "book")]
+        return route_to(hearing, bought[0]) if bought else _afresh(hearing)
     return _afresh(hearing)
 
 
@@ -47,7 +51,7 @@ def _investigation(hearing: Hearing) -> str | None:
 
 def _afresh(hearing: Hearing) -> Route:
     best, *others = hearing.cases
-    if not hearing.beliefs and best.outcome.type not in ("change", "cancel") and (found := _cannot_come(hearing)):
+    if not hearing.beliefs and best.outcome.type not in ("change", "cancel") and (found := _change_of_plan(hearing)):
         return found
     if hearing.beliefs.get(NOTHING, 0) > best.belief or _asks_for_what_is_not_listed(hearing, best):
         return Route(hearing.part)
@@ -67,14 +71,19 @@ def _afresh(hearing: Hearing) -> Route:
     return route_to(hearing, best)
 
 
-def _cannot_come(hearing: Hearing) -> Route | None:
-    """ "I can't make it" is a move if another time follows, and else a move or a cancellation."""
+def _change_of_plan(hearing: Hearing) -> Route | None:
+    """A change of plan that names no booking: "I can't make it", "can we do 8 instead", "an hour later?"."""
     message, part = hearing.message, hearing.part
     said = next((at for at in part if message.phrase_at(at, PHRASES["cannot_come"])), None)
     cancels = any("#cancel" in senses(token.word) and token.word in VERBS for token in hearing.said)
     ways = {case.outcome.type: case for case in reversed(hearing.cases) if case.outcome.type in ("change", "cancel")}
     if cancels and "cancel" not in ways and hearing.cases[0].outcome.type in ("book", "reserve"):
         return Route(part)
+    times = any(span.kind in ("when", "number") for span in hearing.spans) and "instead" in message.said(part)
+    if "change" in ways and (
+        shift_in(message.text) or (times and message.has(PHRASES["amends"], part) and not hearing.cases[0].named)
+    ):
+        return route_to(hearing, ways["change"])
     if said is None or not ways or any(token.word == "book" for token in hearing.said) or hearing.cases[0].named:
         return None
     later = next((at for at in range(said + 1, part.stop) if message.tokens[at].pause), part.stop)

@@ -117,7 +117,7 @@ class When:
 
     def _placed(self, newer: When) -> When:
         """Weekdays named after "next week" are that week's."""
-        frame = self.frame or (None if self.weekdays or self.choices else self.days)
+        frame = self.frame or (None if 0 < len(self.weekdays) < 3 or self.choices else self.days)
         if not newer.weekdays or newer.frame or not frame or frame[0] == frame[1]:
             return newer
         days = When(days=frame, weekdays=newer.weekdays).admitted_days()

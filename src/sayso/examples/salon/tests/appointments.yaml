@@ -203,3 +203,18 @@ Asking to be seen lists no bookings:
 Two services for two people are two bookings:
   - say: highlights for my mum and a haircut for me, both on friday at 10
     entities: {SERVICE: highlights}
+
+Background about moving house or ringing up is no move and no cancellation:
+  - {say: "We've just moved to the area, so I need to find a salon and get an appointment.", intent: BOOK}
+
+Moves a booking to the week after:
+  - do: book Priya at ten
+  - {say: change it to the same time the following week, pending: {MOVE: {SLOT: 2027-03-16 10:00}}}
+
+Of two days the later one said stands:
+  - haircut with Priya on the 19th
+  - {say: "no the 19th is my party, I want the 17th at 10", entities: {SLOT: 2027-03-17 10:00}}
+
+A weekday is one of the week that was asked for:
+  - haircut with Priya any weekday next week
+  - {say: Tuesday at 10, entities: {SLOT: 2027-03-16 10:00}}

@@ -125,3 +125,7 @@ A failed order is not called done:
     say: yes
     writes: BUY failed
     inbox: []
+
+Takes what was just priced, by the tin:
+  - how much is the earl grey
+  - {say: ok I'll take 2 tins, intent: BUY, entities: {quantity: 2}}

@@ -166,7 +166,7 @@ class Hearing:
         return indefinite and {"have", "has", "got"}.isdisjoint(words)
 
     def _has_its_verb(self, case: Case) -> bool:
-        """The thing's name alone, as in "my appointment", never asks for it to be changed. Nor does "just moved here"."""
+        """Neither "my appointment" alone nor "just moved here" asks for anything to be changed."""
         its_own = {f"#{case.outcome.type}", *senses(case.outcome.title.partition(" ")[0].lower())}
         return any(
             weight >= STRONG

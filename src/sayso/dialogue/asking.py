@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date
+from functools import partial
 from typing import Any
 
 from sayso.catalog.entity import Entity
@@ -112,16 +113,16 @@ def _splits(pursuit: Pursuit, key: str, candidates: list[Entity]) -> list[Split]
     wish = pursuit.wish(key)
     unlistable = len(candidates) > MOST_OPTIONS or len({entity.name for entity in candidates}) < len(candidates)
     on_the_books = pursuit.scene.lexicon.is_on_the_books(pursuit.dimension(key).id, pursuit.view)
-    are_things = key not in pursuit.plan.reads and not pursuit.scene.lexicon.kind_of(
-        pursuit.dimension(key).id, pursuit.view
-    )
-    namesakes = wish.words and key not in pursuit.doubted and not on_the_books and not are_things
+    namesakes = wish.words and key not in pursuit.doubted and not on_the_books
     if len(candidates) < 2 or pursuit.plan.fields[key].many or not (unlistable or namesakes):
         return []
     said = (other for other, held in pursuit.request.wishes.items() if held.names_one or held.anyone)
     known = (other for other in (*said, *pursuit.chosen) if other in pursuit.plan.fields or other in pursuit.pools)
     spent = {*wish.skipped, *wish.traits, *(pursuit.dimension(other).id for other in known)}
     ranked = splits(pursuit.view, candidates, spent)
+    kind_of = partial(pursuit.scene.lexicon.kind_of, view=pursuit.view)
+    if not unlistable and not kind_of(pursuit.dimension(key).id):  # nobody picks a service by who gives it
+        ranked = [split for split in ranked if not split.other or kind_of(split.other) != "people"]
     return ranked or (splits(pursuit.view, candidates, spent, any_field=True) if unlistable else [])
 
 

@@ -21,6 +21,7 @@ _WORDS = tomllib.loads((files("sayso.language") / "words/consent.toml").read_tex
 _SPELLINGS = {spelling: usual for usual, spellings in _WORDS["spellings"].items() for spelling in spellings.split()}
 _MISTYPED: list[str] = _WORDS["often_mistyped"].split()
 _HARMLESS = frozenset(_WORDS["harmless"].split())
+_KNOWN = frozenset({"y", *re.findall("[a-z]+", str(_WORDS))})
 _SIGNS = str.maketrans(
     dict.fromkeys(_WORDS["signs"]["harmless"] + "\ufe0f🏻🏼🏽🏾🏿", " ")
     | dict.fromkeys(_WORDS["signs"]["yes"], " yes, ")
@@ -61,6 +62,8 @@ def judge(
         return Consent("yes")
     doing = "book" if doing == "reserve" else doing
     reply = _Reply(text, doing if doing and doing in _WORDS["doing"] else "other")
+    if not reply.may_be_an_answer():
+        return Consent(None)
     whole = len(reply.words)
     agreed = reply.explained("assent", beside="courtesy", after="echo") | reply.loosely_agreed()
     if (whole in agreed and not _HALF_HEARTED.fullmatch(text)) or reply.words == ["y "]:
@@ -117,6 +120,11 @@ class _Reply:
         gaps = enumerate(pairwise(self.tokens), start=1)
         self.pauses = {place for place, (one, next_one) in gaps if text[one.end() : next_one.start()].strip()}
         self.pauses.add(len(self.words))
+
+    def may_be_an_answer(self) -> bool:
+        """Most messages hold a word that no rule has, and no question that it could belong to."""
+        said = "".join(self.words)
+        return _KNOWN.issuperset(said.split()) or any(_rule(name).search(said) for name in ("asking", "requesting"))
 
     def explained(self, needed: str, beside: str, after: str | None = None) -> set[int]:
         """How many leading words can be read as one or more `needed` clauses, with others `beside` or `after` them."""

@@ -25,6 +25,7 @@ from sayso.server.logs import start_logging
 from sayso.server.monitoring import SHARED_FOLDER, LogCounter
 
 GRACE_S = 30
+YOUNG_OBJECTS = 10_000  # by default the collector would run several times in every turn
 OLDEST, LONG_COLLECTION_S = 2, 0.02
 
 
@@ -40,6 +41,7 @@ def build_app(folders: Sequence[str], data: Path) -> FastAPI:
     )
     app = create_app(engine, environment.operator_key(data))
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.enable()
     gc.callbacks.append(_LongLived())
     return app

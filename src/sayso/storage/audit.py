@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from sayso.catalog.events import Ref
 from sayso.operations.actor import Actor
+from sayso.storage.prepared import changed
 from sayso.storage.tables import audit, whose
 
 _ADD = audit.insert()
@@ -28,4 +29,4 @@ def record(
     shared = {"business": business, "at": at, "conversation": conversation}
     for entry in entries:
         row = {"action": entry.action, "outcome": entry.outcome, "status": entry.status, "write": entry.write}
-        connection.execute(_ADD, shared | row | whose(actor, entry.concerns))
+        changed(connection, _ADD, shared | row | whose(actor, entry.concerns))

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
+from sayso.storage.prepared import changed, first
 from sayso.storage.tables import Record, conversations, turns
 
 _c, _t = conversations.c, turns.c
@@ -24,7 +25,7 @@ class Overtaken(Exception):
 
 def load(connection: Connection, business: str, id: str, message: str) -> Record | None:
     """The conversation, with the `reply` that this message has already had, if any, and what that `concerns`."""
-    return connection.execute(_LOAD, {"b": business, "c": id, "m": message}).first()
+    return first(connection, _LOAD, {"b": business, "c": id, "m": message})
 
 
 def find(connection: Connection, business: str, id: str, *, locking: bool = False) -> Record | None:
@@ -33,18 +34,18 @@ def find(connection: Connection, business: str, id: str, *, locking: bool = Fals
 
 def create(connection: Connection, business: str, id: str, values: Mapping[str, Any]) -> None:
     try:
-        connection.execute(_CREATE, {"business": business, "id": id, "version": 1, **values})
+        changed(connection, _CREATE, {"business": business, "id": id, "version": 1, **values})
     except IntegrityError:
         raise Overtaken from None
 
 
 def save(connection: Connection, business: str, id: str, seen: int, values: Mapping[str, Any]) -> None:
-    if not connection.execute(_SAVE, {"b": business, "c": id, "seen": seen, "version": seen + 1, **values}).rowcount:
+    if not changed(connection, _SAVE, {"b": business, "c": id, "seen": seen, "version": seen + 1, **values}):
         raise Overtaken
 
 
 def append_turn(connection: Connection, row: Mapping[str, Any]) -> None:
-    connection.execute(_APPEND, row)
+    changed(connection, _APPEND, row)
 
 
 def turns_after(connection: Connection, business: str, id: str, number: int, traced: bool) -> Sequence[Record]:

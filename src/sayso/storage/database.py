@@ -17,6 +17,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from sayso.errors import SaysoError
 from sayso.storage.migrate import is_current, upgrade
+from sayso.storage.prepared import driver_of
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -132,9 +133,11 @@ class Database:
 
 def _begins_at_once(connection: Connection) -> bool:
     try:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-    except OperationalError:
+        driver_of(connection).execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError:
         return False
+    if not connection.in_transaction():
+        connection.begin()  # it sends nothing, and makes SQLAlchemy's commit reach the driver
     return True
 
 

@@ -37,7 +37,10 @@ class Compressed(TypeDecorator[str]):
     impl, cache_ok = LargeBinary, True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else zlib.compress(value.encode(), zlib.Z_BEST_SPEED)
+        if value is None:
+            return None
+        packer = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=12, memLevel=3)  # the usual tables take longer to set up
+        return packer.compress(value.encode()) + packer.flush()
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
         return None if value is None else zlib.decompress(value).decode()

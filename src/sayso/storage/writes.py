@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
+from sayso.storage.prepared import changed, first
 from sayso.storage.tables import Record, writes
 
 _w = writes.c
@@ -24,7 +25,7 @@ class Duplicate(Exception):
 
 def add(connection: Connection, row: Mapping[str, Any]) -> None:
     try:
-        connection.execute(_ADD, row)
+        changed(connection, _ADD, row)
     except IntegrityError:
         raise Duplicate from None
 
@@ -35,7 +36,7 @@ def get(connection: Connection, id: str, locking: bool = False) -> Record | None
 
 def twin(connection: Connection, fingerprint: str) -> Record | None:
     """The open write with this fingerprint, or else the latest."""
-    return connection.execute(_TWIN, {"f": fingerprint}).first()
+    return first(connection, _TWIN, {"f": fingerprint})
 
 
 def due(connection: Connection, now: float) -> Sequence[Record]:
@@ -44,4 +45,4 @@ def due(connection: Connection, now: float) -> Sequence[Record]:
 
 def change(connection: Connection, id: str, phase: str, attempts: int, values: Mapping[str, Any]) -> bool:
     """False if the write is no longer in that phase at that attempt."""
-    return bool(connection.execute(_MOVE, {"w": id, "was": phase, "tried": attempts, **values}).rowcount)
+    return bool(changed(connection, _MOVE, {"w": id, "was": phase, "tried": attempts, **values}))

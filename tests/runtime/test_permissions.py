@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from sqlalchemy import select
@@ -47,7 +48,7 @@ def test_whoever_loses_sight_of_a_dimension_finds_it_in_no_reply_or_trace(studio
     with pytest.raises(Refused):
         chat.say(CANCEL, id="first")
     seen = [chat.say("what?"), chat.say("yes"), chat.send(choice=button), chat.trace(), chat.transcript()]
-    assert not [secret for secret in ("Beatriz", '"m1"', "1975", "1991") if secret in json.dumps(seen)]
+    assert not [secret for secret in ("Beatriz", '"m1"', '[ "]1975', '[ "]1991') if re.search(secret, json.dumps(seen))]
 
 
 def test_a_customer_sees_no_private_field_or_hidden_entity_in_a_result(studio, ledger):

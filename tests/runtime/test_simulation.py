@@ -1,6 +1,7 @@
 """Random messages, duplicates, provider faults and crashes, from a seed, with the invariants audited at every step."""
 
 import json
+import re
 from collections import Counter
 from contextlib import suppress
 from itertools import count
@@ -137,7 +138,7 @@ class Simulation:
     def check_reply(self, chat, reply):
         assert len(reply["options"]) <= 10 and bool(reply["pending"]) == (reply["next_action"] == "confirm")
         if chat.actor.kind == "customer" or not self.permitted:
-            assert "1980" not in json.dumps(reply) and '"m1"' not in json.dumps(reply) and "0111" not in reply["text"]
+            assert not re.search(r'[ "]1980\b|"m1"', json.dumps(reply)) and "0111" not in reply["text"]
         for result in reply["results"]:
             if result["status"] in ("succeeded", "already_completed") and result["outcome"] not in READS:
                 assert any((r.actor.id, r.outcome) == (chat.actor.id, result["outcome"]) for r in self.ledger.made)

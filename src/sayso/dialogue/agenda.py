@@ -147,10 +147,9 @@ def inherit(turn: Turn, request: Request, facts: Mapping[str, list[Entity]], sou
     own_person = any(
         w.words and w.turn != INHERITED and _is_on_the_books(turn, request, k) for k, w in request.wishes.items()
     )
-    # What stands in one person's name says nothing of what stands in another's.
-    for dimension, entities in (
-        facts.items() if not (own_person and form.plan.outcome.type in ("change", "cancel")) else ()
-    ):
+    if own_person and form.plan.outcome.type in ("change", "cancel"):
+        facts = {}  # what stands in one person's name says nothing of what stands in another's
+    for dimension, entities in facts.items():
         fields = [
             field for field in form.plan.fields.values() if field.target == dimension and field.key != form.plan.product
         ]

@@ -221,8 +221,7 @@ def _ask_which_is_meant(turn: Turn, request: Request, command: Confused) -> None
 
 
 def _is_near_the_hour(turn: Turn, request: Request, key: str, said: str) -> bool:
-    held, numbers = request.found.get(key), find_numbers(said)
-    start = held.entities[0].start(turn.scene.now.tzinfo) if held and held.chosen else None
+    start, numbers = request.chosen_start(key, turn.scene.now.tzinfo), find_numbers(said)
     return bool(
         start and numbers and numbers[0].value <= 12 and (numbers[0].value - start.hour + 24) % 12 in (1, 2, 10, 11)
     )

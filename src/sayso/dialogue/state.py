@@ -1,6 +1,6 @@
 """What a conversation remembers. It holds what was said; what follows from that is worked out again each turn."""
 
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -84,6 +84,10 @@ class Request(BaseModel):
 
     def wish(self, key: str) -> Wish:
         return self.wishes.setdefault(key, Wish())
+
+    def chosen_start(self, key: str, zone: tzinfo | None) -> datetime | None:
+        held = self.found.get(key)
+        return held.entities[0].start(zone) if held and held.chosen else None
 
     def want(self, *keys: str) -> None:
         self.wanted = list(dict.fromkeys([*self.wanted, *keys]))

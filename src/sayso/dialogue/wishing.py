@@ -75,8 +75,7 @@ def _respelt(name: str, said: str) -> str:
 
 def _shift(turn: Turn, request: Request, key: str, by: timedelta) -> bool:
     """From the time that was chosen or, at a move, from the one that stands. False if there is neither."""
-    held = request.found.get(key)
-    start = held.entities[0].start(turn.scene.now.tzinfo) if held and held.chosen else None
+    start = request.chosen_start(key, turn.scene.now.tzinfo)
     if start or turn.form(request).plan.outcome.type == "change":
         wish = touch(turn, request, key)
         wish.ids, wish.when, wish.shift = [], at(start + by) if start else None, None if start else by

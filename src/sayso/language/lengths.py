@@ -1,6 +1,7 @@
 """Lengths of time: of a stay ("for three nights"), of a sitting ("the hour one"), and of a move ("an hour later")."""
 
 import re
+from collections.abc import Iterator
 from datetime import timedelta
 from itertools import chain
 
@@ -40,10 +41,14 @@ def shift_in(text: str) -> timedelta | None:
     """How much later, which is negative for earlier."""
     if _WEEK_AFTER.search(text):
         return timedelta(weeks=1)
-    match = next((match for match in _SHIFT.finditer(text) if match["then"] or match["way"]), None)
-    way = (match["then"] or match["way"] or "").lower() if match else ""
-    length = _length(match) if match and way else None
-    return length and (length if way in ("later", "back") else -length)
+    match = next(_shifts(text), None)
+    if not match or not (length := _length(match)):
+        return None
+    return length if (match["then"] or match["way"]).lower() in ("later", "back") else -length
+
+
+def _shifts(text: str) -> Iterator[re.Match[str]]:
+    return (match for match in _SHIFT.finditer(text) if match["then"] or match["way"])
 
 
 def _length(match: re.Match[str]) -> timedelta | None:
@@ -56,7 +61,7 @@ def _length(match: re.Match[str]) -> timedelta | None:
 def claim_shifts(message: Message) -> None:
     """So that the "hour" in "an hour later" is not taken to ask about opening hours."""
     if not _WAYS.isdisjoint(token.word for token in message.tokens):
-        for match in (match for match in _SHIFT.finditer(message.text) if match["then"] or match["way"]):
+        for match in _shifts(message.text):
             message.claim_characters("talk", *match.span())
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 from sayso.language.cases import Hearing
 from sayso.language.context import Context
@@ -27,12 +28,12 @@ def split(message: Message, context: Context) -> list[Route]:
         return [Route(whole, context.outcome)]
     routes: list[Route] = []
     first = 0
-    for cut in _cuts(message, context):
+    for cut, following in pairwise([*_cuts(message, context), whole.stop]):
         left = route(Hearing(message, range(first, cut), context), follows=bool(routes))
         if not left.outcome and not routes and any(span.kind == "name" for span in message.spans_in(left.part)):
             entire = route(Hearing(message, whole, context), follows=False)
             left = replace(entire, part=left.part, evidence=0) if entire.outcome else left
-        if left.outcome and _is_another(message, left, range(cut, whole.stop), context):
+        if left.outcome and _is_another(message, left, range(cut, whole.stop), following, context):
             routes.append(left)
             first = cut
     last = route(Hearing(message, range(first, whole.stop), context), follows=bool(routes))
@@ -64,9 +65,8 @@ def _begins_a_name(message: Message, at: int) -> bool:
     return any(span and span.kind == "name" for span in spans[: 1 + bool(counted)])
 
 
-def _is_another(message: Message, left: Route, rest: range, context: Context) -> bool:
-    """Whether the rest of the message asks for something of its own."""
-    following = next((cut for cut in _cuts(message, context) if cut > rest.start), rest.stop)
+def _is_another(message: Message, left: Route, rest: range, following: int, context: Context) -> bool:
+    """Whether the rest of the message, up to the following cut, asks for something of its own."""
     hearing, form = Hearing(message, range(rest.start, following), context), context.form(str(left.outcome))
     right = route(hearing, follows=True)
     if right.outcome in (None, left.outcome) or not (

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from msgspec.structs import replace
 
 from sayso.catalog.entity import Entity
 from sayso.operations.request import Request

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pydantic import TypeAdapter
+from msgspec.json import decode, encode
 
 from sayso.language.when import Calendar, Doubt, When, find_whens, read_when, to_wire
 
@@ -198,7 +198,6 @@ PIECES = """0 1 5 12 31 99 330 2027 9999 0000 1st 0th second one half quarter a 
 but from between after before since next last this past end_of may feb friday fridays today tonight morning night noon
 pm week weekend month year days hours ago 9:30 25:70 2/30 0/0 1.5 12.30 9999-12-31 0001-01-01 q1 any_time
 earliest ٣ ²"""
-STORED = TypeAdapter(When)
 
 
 @settings(max_examples=300, deadline=None)
@@ -210,5 +209,5 @@ STORED = TypeAdapter(When)
 def test_whatever_is_typed_can_be_stored_and_put_on_the_wire(pieces, calendar, expecting):
     for mention in find_whens(" ".join(pieces).replace("_", " "), calendar, expecting):
         when = said("next week, not Monday morning").updated(mention.when)
-        assert STORED.validate_json(STORED.dump_json(when)) == when
+        assert decode(encode(when), type=When) == when
         assert all(to_wire(mention.when, type, calendar) for type in ("date", "time", "datetime", "period"))

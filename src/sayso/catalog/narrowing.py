@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from sayso.catalog.entity import Entity
 from sayso.catalog.index import values_of
@@ -70,8 +71,7 @@ def linked(view: View, link: Relationship, entity: Entity, dimension: str) -> se
     }
 
 
-@dataclass(frozen=True, slots=True)
-class Split:
+class Split(Struct, frozen=True):
     by: Relationship | Field
     name: str
     groups: Mapping[Any, Sequence[Entity]]

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Path, Query, Request, Response
+from msgspec.json import encode
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, model_validator
-from pydantic_core import to_json
 
 from sayso.channels.api_access import BUSINESS, PLAIN, Calling, engine_of, identify, parsed, read_body, takes
 from sayso.errors import Refused
@@ -90,4 +90,4 @@ async def get_trace(caller: Calling, conversation: Conversation) -> Response:
 
 
 def _json(content: Any) -> Response:
-    return Response(to_json(content), media_type="application/json")
+    return Response(encode(content), media_type="application/json")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from msgspec import structs
 from sqlalchemy import ColumnElement, Connection
 
 from sayso.catalog.entity import Entity
@@ -62,13 +63,13 @@ async def expand(tenant: Tenant, customer: Actor, message: Message) -> Message:
     """A tap on a shortcut, as what it begins. Any other message is left for the dialogue to judge."""
     kind, _, id = (message.choice or "").partition(":")
     if kind == "begin" and (wanted := tenant.schema.outcome.get(id)) and customer.may(wanted, tenant.schema):
-        return replace(message, choice=None, text=wanted.title, begins=Begun(id))
+        return structs.replace(message, choice=None, text=wanted.title, begins=Begun(id))
     if kind in _LABELS and (outcome := _outcome(tenant, kind)):
         theirs = bookings.c.id == id, open_to(tenant.id, customer.id)
         booking = await tenant.database.read(find_booking, tenant, *theirs)
         if booking and stands(tenant, booking):
             begun = Begun(outcome.id, _entity(tenant, booking))
-            return replace(message, choice=None, text=say(tenant, _LABELS[kind]), begins=begun)
+            return structs.replace(message, choice=None, text=say(tenant, _LABELS[kind]), begins=begun)
     return message
 
 

@@ -1,8 +1,9 @@
 """What the assistant means to say. `wording` turns it into text."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from sayso.catalog.entity import Entity
 from sayso.catalog.events import Ref
@@ -12,8 +13,7 @@ from sayso.schema.models import FieldType
 NextAction = Literal["ask_for_required_fields", "select_candidate", "clarify", "confirm", "wait_for_human", "none"]
 
 
-@dataclass(frozen=True, slots=True)
-class Value:
+class Value(Struct, frozen=True, tag_field="shown"):
     """A wire value, with what is needed to put it into words."""
 
     type: FieldType
@@ -22,8 +22,7 @@ class Value:
     unit: Literal["money", "minutes"] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Portrait:
+class Portrait(Struct, frozen=True, tag_field="shown"):
     """An entity as it is shown: its name or time, and the details that tell it from others."""
 
     dimension: str
@@ -36,14 +35,12 @@ class Portrait:
 Shown = Value | Portrait
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Struct, frozen=True):
     label: str
     values: tuple[Shown, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Proposal:
+class Proposal(Struct, frozen=True):
     """A write that is ready for a yes: what would be sent, and how it is put to the person."""
 
     outcome: str
@@ -60,29 +57,25 @@ class Proposal:
     """The last of the rows: what a found entity was sought with, such as the dates of a stay, and its price."""
 
 
-@dataclass(frozen=True, slots=True)
-class Say:
+class Say(Struct, frozen=True):
     """A template, by name. A value is text, a Shown, or a list of those."""
 
     template: str
-    values: Mapping[str, Any] = field(default_factory=dict)
+    values: Mapping[str, Any] = {}
 
 
-@dataclass(frozen=True, slots=True)
-class Summary:
+class Summary(Struct, frozen=True):
     proposal: Proposal
 
 
-@dataclass(frozen=True, slots=True)
-class Receipt:
+class Receipt(Struct, frozen=True):
     """How a write stands. It is the only act that can claim success, and it cannot be built without a result."""
 
     proposal: Proposal
     result: Result
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(Struct, frozen=True):
     """What a read found."""
 
     title: str
@@ -95,8 +88,7 @@ class Report:
 Act = Say | Summary | Receipt | Report
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(Struct, frozen=True):
     id: str
     value: Any
     label: Say | Shown

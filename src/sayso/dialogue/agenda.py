@@ -1,8 +1,11 @@
 """The agenda: how requests begin, pass their entities on, end, and stop what depends on them."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from datetime import timedelta
 from itertools import permutations
+
+from msgspec.structs import replace
 
 from sayso.catalog.entity import Entity
 from sayso.dialogue.pursuit import links_of
@@ -86,7 +89,7 @@ def carry(turn: Turn, source: Request, request: Request, people: bool) -> None:
     for key, wish in source.wishes.items():
         passing = wish.when and wish.when.prefer and not form.plan.outcome.write_operation  # "who's next"
         if key in keys and not passing and (people or not _is_on_the_books(turn, request, key)):
-            request.wishes[key] = wish.model_copy(deep=True, update={"turn": INHERITED, "ask": False})
+            request.wishes[key] = replace(deepcopy(wish), turn=INHERITED, ask=False)
             if key in source.found:
                 request.found[key] = source.found[key]
 
@@ -106,7 +109,7 @@ def share(turn: Turn, requests: list[Request]) -> None:
             elif wish and wish.turn != INHERITED and blank.key not in request.wishes:
                 comes_first = requests.index(request) < requests.index(other)
                 when = wish.when if comes_first or not wish.when else wish.when.without_hours()
-                request.wishes[blank.key] = wish.model_copy(deep=True, update={"turn": INHERITED, "when": when})
+                request.wishes[blank.key] = replace(deepcopy(wish), turn=INHERITED, when=when)
 
 
 def finish(turn: Turn, request: Request, chosen: Mapping[str, tuple[Entity, ...]], found: Sequence[Entity]) -> None:

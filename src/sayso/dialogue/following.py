@@ -1,5 +1,6 @@
 """Follows a written procedure. Each outcome that it runs goes on the agenda as a request like any other."""
 
+from copy import copy
 from datetime import datetime, time, timedelta
 from typing import assert_never
 
@@ -125,9 +126,7 @@ def _request(pursuit: Pursuit, run: Run, facts: dict[str, list[Entity]], own: di
     fields = turn.form(request).plan.fields
     for key, wish in request.wishes.items():
         wish.turn = turn.state.turn if fields[key].target in own else wish.turn
-    request.wishes |= {
-        k: w.model_copy() for k, w in parent.wishes.items() if k in fields and w.when and not fields[k].target
-    }
+    request.wishes |= {k: copy(w) for k, w in parent.wishes.items() if k in fields and w.when and not fields[k].target}
     # What the opening message said goes to the first step that can use it.
     for command in reread(parent.question, run.outcome, turn).commands if parent.question and not own else ():
         settled = (*request.wishes, *request.values, *request.fixed, *parent.fixed)

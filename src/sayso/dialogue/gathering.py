@@ -1,8 +1,9 @@
 """Resolves a request's fields in turn, and stops at the first that needs a question."""
 
-from dataclasses import replace
 from datetime import datetime
 from typing import Any, Literal, cast
+
+from msgspec.structs import replace
 
 from sayso.dialogue.acts import Receipt, Say
 from sayso.dialogue.asking import ask_about_doubt, ask_for_entity, ask_for_value

@@ -1,8 +1,9 @@
 """Investigates a "why": a bounded run of reads, in which each result decides the next. It cannot reach a write."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from sayso.catalog.entity import Entity
 from sayso.catalog.events import Ref, canonical
@@ -21,13 +22,12 @@ from sayso.schema.models import Field, Outcome
 MOST_LEADS, MOST_SHOWN = 3, 8  # of one result's entities: followed up, and reported
 
 
-@dataclass(slots=True)
-class Evidence:
+class Evidence(Struct):
     entities: list[Entity]
     """In the order found, which is what makes the search breadth first."""
     values: dict[str, Any]
-    results: list[tuple[Read, Result]] = field(default_factory=list)
-    companions: dict[Ref, list[Entity]] = field(default_factory=dict)
+    results: list[tuple[Read, Result]] = []
+    companions: dict[Ref, list[Entity]] = {}
     """For each entity, those that the same record links to."""
 
 

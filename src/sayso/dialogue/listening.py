@@ -1,7 +1,9 @@
 """Puts a message to the interpreter, with what it needs to know of the conversation."""
 
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.dialogue.agenda import last_request
 from sayso.dialogue.scene import Scene
@@ -14,8 +16,7 @@ from sayso.language.interpreter import interpret
 from sayso.language.reading import Give, Inquire, Reading, RuleOut, Start, Unsure
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     answer: Literal["yes", "no"] | None
     aside: Reading | None = None
     """A question that came with a yes."""

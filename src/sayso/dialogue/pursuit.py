@@ -1,7 +1,8 @@
 """One request, as far as it has been resolved in this turn. Nothing here outlives the turn."""
 
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from sayso.catalog.entity import Entity
 from sayso.catalog.narrowing import Pools
@@ -13,19 +14,18 @@ from sayso.operations.plan import Plan
 from sayso.schema.models import Dimension, Field, Schema
 
 
-@dataclass(slots=True)
-class Pursuit:
+class Pursuit(Struct):
     turn: Turn
     request: Request
     plan: Plan
-    pools: Pools = field(default_factory=dict)
+    pools: Pools = {}
     """By key: the catalog ids that are still possible."""
-    doubted: set[str] = field(default_factory=set)
+    doubted: set[str] = set()
     """Keys whose name only nearly matched."""
-    chosen: dict[str, tuple[Entity, ...]] = field(default_factory=dict)
-    implied: dict[str, str] = field(default_factory=dict)
+    chosen: dict[str, tuple[Entity, ...]] = {}
+    implied: dict[str, str] = {}
     """By dimension: the ids that chosen entities link to."""
-    wire: dict[str, Any] = field(default_factory=dict)
+    wire: dict[str, Any] = {}
     """The values of the other fields."""
 
     @property

@@ -1,8 +1,9 @@
 """All that the dialogue may know in one turn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import datetime
+
+from msgspec import Struct
 
 from sayso.catalog.view import View
 from sayso.language.lexicon import Lexicon
@@ -10,15 +11,13 @@ from sayso.operations.actor import Actor
 from sayso.schema.models import Schema
 
 
-@dataclass(frozen=True, slots=True)
-class Policy:
+class Policy(Struct, frozen=True):
     min_confidence: float = 0.7
     investigation_calls: int = 6
     investigation_questions: int = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Scene:
+class Scene(Struct, frozen=True):
     lexicon: Lexicon
     view: View
     actor: Actor

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta, tzinfo
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from msgspec import Struct
 
 from sayso.catalog.entity import Entity
 from sayso.language.when import When
@@ -12,16 +12,16 @@ INHERITED = -1  # the turn of a wish that came from another request
 HANDED_ON = ""  # the basis of an entity that came from another request, and so needs no read
 
 
-class Wish(BaseModel):
+class Wish(Struct, omit_defaults=True):
     """What the person has said about one entity, or one date or time."""
 
     words: str = ""
-    ids: list[str] = Field(default_factory=list)
+    ids: list[str] = []
     anyone: bool = False
-    excluded: list[str] = Field(default_factory=list)
-    traits: dict[str, list[Any]] = Field(default_factory=dict)
+    excluded: list[str] = []
+    traits: dict[str, list[Any]] = {}
     """The acceptable values of its fields."""
-    skipped: list[str] = Field(default_factory=list)
+    skipped: list[str] = []
     """Narrowing questions that the person could not answer."""
     when: When | None = None
     offered: When | None = None
@@ -38,7 +38,7 @@ class Wish(BaseModel):
         return bool(self.words or self.ids)
 
 
-class Finding(BaseModel):
+class Finding(Struct, omit_defaults=True):
     """What a read produced, kept while the parameters that it was read with stand."""
 
     basis: str | None
@@ -48,22 +48,22 @@ class Finding(BaseModel):
     chosen: bool = False
 
 
-class Request(BaseModel):
+class Request(Struct, omit_defaults=True):
     """One frame of the agenda: an outcome, a procedure or an investigation."""
 
     outcome: str
     batch: int
     """Requests that were made together pass their entities on, and stop together."""
-    values: dict[str, Any] = Field(default_factory=dict)
-    wishes: dict[str, Wish] = Field(default_factory=dict)
-    found: dict[str, Finding] = Field(default_factory=dict)
-    hints: list[str] = Field(default_factory=list)
+    values: dict[str, Any] = {}
+    wishes: dict[str, Wish] = {}
+    found: dict[str, Finding] = {}
+    hints: list[str] = []
     """Words that nothing explained, which may name something that a read will produce."""
     minutes: int = 0
     """A length that was mentioned, which tells like things apart by their `duration`."""
-    wanted: list[str] = Field(default_factory=list)
+    wanted: list[str] = []
     """Keys to ask for although they are optional."""
-    trail: list[str] = Field(default_factory=list)
+    trail: list[str] = []
     """The keys in the order they were given, for going back."""
     item: str = ""
     """The id of the entity of a For each that it is for."""
@@ -73,9 +73,9 @@ class Request(BaseModel):
     """A procedure's next step; for an investigation, how many questions it has asked."""
     question: str = ""
     """The message that began an investigation or a procedure."""
-    fixed: list[str] = Field(default_factory=list)
+    fixed: list[str] = []
     """Keys that are not handed on: those that a procedure filled, or that its opening message has already given."""
-    facts: dict[str, list[Entity]] = Field(default_factory=dict)
+    facts: dict[str, list[Entity]] = {}
     """What a procedure's steps have found so far, by dimension."""
     digest: str = ""
     """Of the procedure that `step` counts in."""
@@ -100,7 +100,7 @@ class Request(BaseModel):
 Action = Literal["entity", "value", "trait", "when", "words", "anyone", "other", "skip", "reopen", "start", "signal"]
 
 
-class Choice(BaseModel):
+class Choice(Struct, omit_defaults=True):
     """What tapping an option does."""
 
     action: Action
@@ -111,11 +111,11 @@ class Choice(BaseModel):
     when: When | None = None
 
 
-class Question(BaseModel):
+class Question(Struct, omit_defaults=True):
     key: str | None = None
     """The blank that a typed answer fills."""
     asking: str | None = None
-    choices: dict[str, Choice] = Field(default_factory=dict)
+    choices: dict[str, Choice] = {}
     """By option id, in the order shown."""
     listed: int = 0
     """How many of them are the list itself, and so can be picked by position."""
@@ -127,22 +127,22 @@ class Question(BaseModel):
     """The message whose outcome is being asked about."""
 
 
-class State(BaseModel):
+class State(Struct, omit_defaults=True):
     version: Literal[1] = 1
     turn: int = 0
-    agenda: list[Request] = Field(default_factory=list)
-    parked: list[Request] = Field(default_factory=list)
+    agenda: list[Request] = []
+    parked: list[Request] = []
     """What was to follow a request that did not succeed. It waits until the person asks."""
     last: Request | None = None
     last_at: datetime | None = None
     question: Question | None = None
-    recent: dict[str, str] = Field(default_factory=dict)
+    recent: dict[str, str] = {}
     """For each dimension, the id that "her" or "the same one" means."""
-    shown: list[Entity] = Field(default_factory=list)
+    shown: list[Entity] = []
     """What the last read listed, so that "the first one" can pick from it."""
-    topic: dict[str, str] = Field(default_factory=dict)
+    topic: dict[str, str] = {}
     """The entities that a side question named. A request in the next message is taken to be about them."""
-    inquired: list[str] = Field(default_factory=list)
+    inquired: list[str] = []
     """The fields that it asked for, which "and the other one?" asks for again."""
     standing: str = ""
     stalled: int = 0

@@ -1,9 +1,11 @@
 """One turn in the making: the state, the scene, and the assistant's move so far."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from hashlib import blake2s
 from typing import Any, TypeVar
+
+from msgspec import Struct, field
+from msgspec.json import encode
 
 from sayso.dialogue.acts import NextAction, Option, Say, Shown
 from sayso.dialogue.events import Move
@@ -17,8 +19,7 @@ MOST_OPTIONS = 10
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
+class Offer(Struct, frozen=True):
     choice: Choice
     label: Say | Shown
     value: Any = None
@@ -32,8 +33,7 @@ def signal(name: Signal, template: str, **values: Any) -> Offer:
 PERSON = signal("person", "option_person")
 
 
-@dataclass(slots=True)
-class Turn:
+class Turn(Struct):
     state: State
     scene: Scene
     asked: Question | None
@@ -83,7 +83,7 @@ class Turn:
         question = self.state.question or self.ask("none")
         for offer in offers:
             # The id follows from what the option does, so an old button works for as long as it is still on offer.
-            id = blake2s(offer.choice.model_dump_json().encode(), digest_size=6).hexdigest()
+            id = blake2s(encode(offer.choice), digest_size=6).hexdigest()
             if id not in question.choices and len(question.choices) < MOST_OPTIONS:
                 question.choices[id] = offer.choice
                 self.move.options.append(Option(id, offer.value, offer.label, offer.description))

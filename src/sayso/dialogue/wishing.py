@@ -1,9 +1,9 @@
 """Records in a request what the person said, or tapped, for one of its blanks."""
 
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
+from msgspec.structs import replace
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extractOne
 

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
 
 from sayso.dialogue.acts import Receipt, Report, Say, Summary
 from sayso.evaluation.exchange import Exchange, Json, Miss
@@ -190,8 +192,8 @@ def _facts(value: Any) -> Iterator[Any]:
         case dict() | list() | tuple():
             for item in value.values() if isinstance(value, dict) else value:
                 yield from _facts(item)
-        case _ if is_dataclass(value):
-            keys = {field.name for field in fields(value)} & {"wire", "values", "name", "start", "details"}
+        case Struct():
+            keys = set(value.__struct_fields__) & {"wire", "values", "name", "start", "details"}
             yield from _facts([getattr(value, key) for key in sorted(keys)])
         case _:
             yield value

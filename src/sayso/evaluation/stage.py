@@ -84,16 +84,14 @@ class Theatre:
 class _Overheard(Speaker):
     """Notes the acts that it is given, which are what a reply means whatever its wording."""
 
-    def __init__(
-        self, settings: Settings, acts: list[Act], now: datetime | None = None, to_staff: bool = False
-    ) -> None:
+    def __init__(self, settings: Settings, acts: list[Act], year: int = 0, to_staff: bool = False) -> None:
         super().__init__(
-            settings.name, settings.locale, settings.zone, settings.templates, settings.currency, now, to_staff
+            settings.name, settings.locale, settings.zone, settings.templates, settings.currency, year, to_staff
         )
         self._settings, self._acts = settings, acts
 
     def at(self, now: datetime, to_staff: bool = False) -> Speaker:
-        return _Overheard(self._settings, self._acts, now, to_staff)
+        return _Overheard(self._settings, self._acts, now.year, to_staff)
 
     def text(self, acts: Sequence[Act]) -> str:
         self._acts += acts

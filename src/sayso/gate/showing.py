@@ -1,13 +1,13 @@
 """Whether the words "yes" can be about a summary: only if the person can have seen it."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 REPEAT_WINDOW_S = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Showing:
+class Showing(Struct, frozen=True):
     drawn_at: float
     """The `sent_at` of the message that drew the summary."""
     handed_at: float | None

@@ -1,9 +1,10 @@
 """The case for each outcome: its own words in the message, and the blanks that the message's values fit."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import log
+
+from msgspec import Struct
 
 from sayso.language.context import Context
 from sayso.language.english import CLASSES, NEGATION, PHRASES, VERBS, Terms, senses
@@ -21,8 +22,7 @@ _REPORTING = CLASSES["telling"] | CLASSES["opener"] | {"me", "see", "out", "chec
 _SPAN_WEIGHT = {"name": 0.6, "when": 0.3, "number": 0.15, "phone": 0.4, "email": 0.4, "text": 0.25}
 
 
-@dataclass(slots=True)
-class Case:
+class Case(Struct):
     outcome: Outcome
     form: Form
     weights: list[float]

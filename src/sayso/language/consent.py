@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
 from typing import Literal
 
+from msgspec import Struct
 from rapidfuzz.distance import OSA
 
 from sayso.language.english import is_english
@@ -36,8 +36,7 @@ _HALF_HEARTED = re.compile(r"\s*(?:\w+\s*\.{3,}|yeah\W+right\W*)\s*", re.IGNOREC
 _ANY_DAY = Calendar(datetime(2000, 1, 1, tzinfo=UTC), day_first=False)  # only whether a date is named matters
 
 
-@dataclass(frozen=True, slots=True)
-class Consent:
+class Consent(Struct, frozen=True):
     answer: Literal["yes", "no"] | None
     question: str = ""  # asked after a yes, as it was typed
 

@@ -1,9 +1,10 @@
 """What an interpreter is told about the conversation."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from sayso.catalog.view import View
 from sayso.language.blanks import Blank
@@ -13,8 +14,7 @@ from sayso.operations.actor import Actor
 from sayso.schema.models import WHY, Outcome
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True, dict=True):
     lexicon: Lexicon
     view: View
     actor: Actor

@@ -1,6 +1,6 @@
 """Whether a message goes on with the request under way, or follows from the last one, or leads elsewhere."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from sayso.language.cases import CLOSE, STRONG, Case, Hearing, is_convincing
 from sayso.language.english import CLASSES, PHRASES, senses

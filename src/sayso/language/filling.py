@@ -1,8 +1,9 @@
 """Gives each value found to a blank: by type, by the words around it, and by what was asked."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import timedelta
+
+from msgspec import Struct
 
 from sayso.language.blanks import Blank, Direction
 from sayso.language.context import Context
@@ -20,8 +21,7 @@ FAR_OFF = timedelta(days=400)  # a date this far away is when someone was born
 _ROLE_BONUS = {"needed": 0.0, "later": -0.15, "trait": -0.3, "filter": -0.3}
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Struct, frozen=True):
     score: float
     span: Span
     blank: Blank

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import starmap
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from sayso.language.english import CALENDAR, CLASSES, EMPTY, SHORTHAND, Phrases, Terms, is_english, senses
 from sayso.matching.words import TITLES, words
@@ -21,13 +22,12 @@ Kind = Literal["name", "when", "number", "phone", "email", "text", "talk"]
 Scanned = tuple[int, int, str, str, int, bool, bool, bool]  # a Token as it begins
 
 
-@dataclass(slots=True)
-class Span:
+class Span(Struct):
     kind: Kind
     first: int
     last: int
     words: str
-    fits: dict[str, float] = field(default_factory=dict)
+    fits: dict[str, float] = {}
     """For a name, how well it fits each dimension or list of values; for text, each kind of text field."""
     found: Any = None
     """The Mention of a `when`, or the Number of a `number`."""
@@ -35,8 +35,7 @@ class Span:
     """It is all of a name, not just a part."""
 
 
-@dataclass(slots=True)
-class Token:
+class Token(Struct):
     start: int
     end: int
     plain: str

@@ -1,7 +1,8 @@
 """Finds the catalog's names, and the values of enums, in running text."""
 
 from collections.abc import Iterator, Set
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from sayso.catalog.view import View
 from sayso.language.context import Context
@@ -19,8 +20,7 @@ _BEFORE_A_TOWN = frozenset({"in", "at", "near", "your"})
 _BEFORE_A_NAME = CLASSES["before_name"] | TITLES
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(Struct, frozen=True):
     """A dimension's names, or an enum's values."""
 
     id: str
@@ -34,8 +34,7 @@ class Source:
     """They are familiar, and made of ordinary words, as people's names are not."""
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(Struct, frozen=True):
     """A run of words that some names all hold."""
 
     source: Source

@@ -3,9 +3,10 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from importlib.resources import files
+
+from msgspec import Struct
 
 _WORDS = tomllib.loads((files("sayso.language") / "words/numbers.toml").read_text(encoding="utf-8"))
 
@@ -30,8 +31,7 @@ _MINUS = rf"(?<![^\s{_SIGNS}])(?<![0-9] )-"  # not the dash of "2-3"
 _TOKEN = re.compile(rf"[a-z][a-z0-9]*|(?:{_MINUS})?(?:{_DIGITS})|{_MINUS}(?=[{_SIGNS}])|[^\s-]", re.I | re.A)
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
+class Number(Struct, frozen=True):
     start: int
     end: int
     value: Decimal

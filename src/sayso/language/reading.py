@@ -1,11 +1,11 @@
 """What a message means, as commands. They hold the person's words, never an entity's id."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
 
-@dataclass(frozen=True, slots=True)
-class Start:
+
+class Start(Struct, frozen=True):
     """Begin an outcome. The commands after it, up to the next Start, belong to it."""
 
     outcome: str
@@ -13,8 +13,7 @@ class Start:
     """It is wanted as well as what is under way, not in its place."""
 
 
-@dataclass(frozen=True, slots=True)
-class Give:
+class Give(Struct, frozen=True):
     key: str
     """A field's key; a dimension's id, for a name that only narrows; or `KEY.field`, for a trait of that entity."""
     words: str
@@ -22,27 +21,23 @@ class Give:
     """Which end is meant, when the words are a range of days or times."""
 
 
-@dataclass(frozen=True, slots=True)
-class RuleOut:
+class RuleOut(Struct, frozen=True):
     key: str
     words: str
     """Empty for "someone else": whichever is chosen now."""
 
 
-@dataclass(frozen=True, slots=True)
-class Anyone:
+class Anyone(Struct, frozen=True):
     key: str
 
 
-@dataclass(frozen=True, slots=True)
-class Same:
+class Same(Struct, frozen=True):
     """ "Her", or "same as before": the value that this key, or with no key every value, last had."""
 
     key: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Reopen:
+class Reopen(Struct, frozen=True):
     """ "The name is wrong": ask for it again."""
 
     key: str
@@ -50,22 +45,19 @@ class Reopen:
     """Of a time, it is the day that is wrong and not the hour."""
 
 
-@dataclass(frozen=True, slots=True)
-class Pick:
+class Pick(Struct, frozen=True):
     position: int
     """Among the options shown, from 1; -1 is the last."""
 
 
-@dataclass(frozen=True, slots=True)
-class Confused:
+class Confused(Struct, frozen=True):
     """Words that fit several fields whose dimensions people mix up."""
 
     words: str
     keys: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Inquire:
+class Inquire(Struct, frozen=True):
     """A side question."""
 
     words: str
@@ -79,8 +71,7 @@ class Inquire:
     """The section of answers.md that it fits."""
 
 
-@dataclass(frozen=True, slots=True)
-class Unsure:
+class Unsure(Struct, frozen=True):
     outcomes: tuple[str, ...]
 
 
@@ -103,8 +94,7 @@ Signal = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Control:
+class Control(Struct, frozen=True):
     """Talk about the conversation itself. Its "yes" answers a question, and never releases a write."""
 
     signal: Signal
@@ -113,8 +103,7 @@ class Control:
 Command = Start | Give | RuleOut | Anyone | Same | Reopen | Pick | Confused | Inquire | Unsure | Control
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(Struct, frozen=True):
     commands: tuple[Command, ...] = ()
     confidence: float = 1.0
     unexplained: tuple[str, ...] = ()

@@ -1,14 +1,13 @@
 """What a part of a message was taken to ask for."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from sayso.language.cases import Case, Hearing
 from sayso.language.english import CLASSES, PHRASES
 from sayso.language.lexicon import Form
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(Struct, frozen=True):
     part: range
     outcome: str | None = None
     starts: bool = False

@@ -1,8 +1,9 @@
 """Where one request in a message ends and the next begins."""
 
 from collections import Counter
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from sayso.language.cases import Hearing
 from sayso.language.context import Context

@@ -1,8 +1,9 @@
 """A person's words as a typed value, for the fields that are neither entities nor times."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
+
+from msgspec import Struct
 
 from sayso.catalog.view import View
 from sayso.language.blanks import text_kind
@@ -16,8 +17,7 @@ from sayso.schema.models import NUMERIC, Field
 LARGEST_NUMBER = 10**15
 
 
-@dataclass(frozen=True, slots=True)
-class Unfit:
+class Unfit(Struct, frozen=True):
     """Why the words will not do: the name of a template. An enum's may fit several values."""
 
     reason: str

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
 from functools import cache
 
 from jellyfish import metaphone
+from msgspec import Struct
 from nicknames import NickNamer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -24,8 +24,7 @@ _FOR_WHOM = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(Struct, frozen=True):
     ids: Set[str] = NOBODY
     whole: Set[str] = NOBODY
     """Those whose entire name was said."""

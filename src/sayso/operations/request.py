@@ -1,9 +1,9 @@
 """What a provider is asked, and what it may answer."""
 
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, Self
 
+from msgspec import Struct
 from pydantic import BaseModel, ConfigDict, JsonValue, field_validator, model_validator
 
 from sayso.catalog.entity import Entity
@@ -11,8 +11,7 @@ from sayso.catalog.events import Name, WireEvent, canonical
 from sayso.operations.actor import Actor
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(Struct, frozen=True):
     business: str
     outcome: str
     endpoint: str
@@ -21,7 +20,7 @@ class Request:
     actor: Actor
     now: datetime
     """The message's `sent_at`, in the business's zone."""
-    entities: dict[str, tuple[Entity, ...]] = field(default_factory=dict)
+    entities: dict[str, tuple[Entity, ...]] = {}
     """The resolved entities by key, including those that were chosen only for a read."""
     conversation: str | None = None
     key: str | None = None

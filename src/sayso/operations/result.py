@@ -1,18 +1,18 @@
 """The one shape in which every operation ends."""
 
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from sayso.catalog.entity import Entity
 
 Status = Literal["succeeded", "needs_input", "conflict", "failed", "already_completed", "denied", "unknown"]
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(Struct, frozen=True):
     outcome: str
     status: Status
-    data: dict[str, Any] = field(default_factory=dict)
+    data: dict[str, Any] = {}
     """The provider's, already checked for shape, less what the speaker may not see."""
     error_code: str | None = None
     ms: float = 0.0

@@ -3,11 +3,11 @@
 import json
 import logging
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import replace
 from functools import partial
 from itertools import product
 from time import perf_counter
 
+from msgspec.structs import replace
 from sqlalchemy.exc import DBAPIError
 
 from sayso.business.folder import Business

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import asdict
 from typing import Any
+
+from msgspec.structs import asdict
 
 from sayso.catalog.events import Ref
 from sayso.dialogue.acts import Act
@@ -20,16 +21,9 @@ from sayso.storage.audit import Entry
 
 
 class Exchange:
-    def __init__(
-        self,
-        tenant: Tenant,
-        conversation: str,
-        occasion: Occasion,
-        understanding: Understanding,
-        before_reads: Callable[[], Awaitable[None]],
-    ) -> None:
+    def __init__(self, tenant: Tenant, conversation: str, occasion: Occasion, understanding: Understanding) -> None:
         self.tenant, self.conversation, self.occasion = tenant, conversation, occasion
-        self._understanding, self._before_reads = understanding, before_reads
+        self._understanding = understanding
         self.reading: Reading | None = None
         self.results: list[Result] = []
         self.vouched: list[Result] = []
@@ -47,7 +41,9 @@ class Exchange:
         """Say something, and put the open question or summary again."""
         return await self.step(Resumed(), *preface)
 
-    async def step(self, event: Event, *preface: Act) -> Move:
+    async def step(
+        self, event: Event, *preface: Act, before_reads: Callable[[], Awaitable[None]] | None = None
+    ) -> Move:
         steps = step(self.occasion.state, event, self.occasion.scene)
         answer: Any = None
         while True:
@@ -56,6 +52,8 @@ class Exchange:
             except StopIteration as end:
                 move: Move = end.value
                 break
+            if before_reads:
+                await before_reads()
             answer = await (self._prefer(effect) if isinstance(effect, Prefer) else self._read_all(effect))
         move.acts[:0] = preface
         self.results += move.refused
@@ -95,7 +93,6 @@ class Exchange:
         return await self._understanding.prefer(choice, self.occasion) if self.reading else 0
 
     async def _read_all(self, reads: list[Read]) -> list[Result]:
-        await self._before_reads()
         scene = self.occasion.scene
         running = [execute_read(self.tenant, read, scene.actor, scene.now, self.conversation) for read in reads]
         results = [await running[0]] if len(running) == 1 else await asyncio.gather(*running)

@@ -1,9 +1,9 @@
 """What comes into a turn, and what goes out."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from msgspec import Struct
 from typing_extensions import TypedDict
 
 from sayso.dialogue.acts import NextAction
@@ -15,8 +15,7 @@ OUTBOX_CHANNELS = frozenset({"whatsapp", "sms"})
 LONGEST_TEXT, LONGEST_ID = 4096, 200
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(Struct, frozen=True):
     """With neither text nor a choice, it is a picture, a voice note or the like, which is never a yes."""
 
     id: str

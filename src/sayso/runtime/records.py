@@ -54,7 +54,7 @@ def transcript(connection: Connection, tenant: Tenant, reader: Actor, id: str, a
         after = 2 * number - 1
     turns = conversations.turns_after(connection, tenant.id, id, after // 2, traced=False)
     items = [item for turn in turns for item in _sides(tenant, reader, turn) if item["id"] > after]
-    standing = Standing.model_validate_json(row.standing)
+    standing = Standing.of(row.standing)
     return {"mode": standing.mode, "taken_by": standing.taken_by, "items": items}
 
 
@@ -69,7 +69,7 @@ def trace(connection: Connection, tenant: Tenant, reader: Actor, id: str) -> Tra
         )
         for turn in conversations.turns_after(connection, tenant.id, id, 0, traced=True)
     ]
-    actor, mode = {"kind": row.actor_kind, "id": row.actor_id}, Standing.model_validate_json(row.standing).mode
+    actor, mode = {"kind": row.actor_kind, "id": row.actor_id}, Standing.of(row.standing).mode
     return {"conversation": id, "actor": actor, "channel": row.channel, "mode": mode, "turns": turns}
 
 

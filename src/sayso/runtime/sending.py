@@ -1,8 +1,8 @@
 """Sends released writes, and finishes those whose sender got no answer or died."""
 
 import asyncio
-from dataclasses import replace
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from sayso.gate.life import resend_pause

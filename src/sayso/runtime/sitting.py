@@ -6,7 +6,8 @@ from functools import partial
 from time import perf_counter
 from typing import Any, Literal
 
-from pydantic_core import to_json
+from msgspec.json import decode
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from sayso.dialogue.acts import Option, Proposal, Say
@@ -27,7 +28,7 @@ from sayso.runtime.understanding import Occasion, Understanding
 from sayso.runtime.writes import Write, keep_answer, store_move, store_release
 from sayso.storage import audit, conversations, inbox
 from sayso.storage.conversations import Overtaken
-from sayso.storage.tables import Record, whose
+from sayso.storage.tables import Record, document, whose
 
 SOME = "*"
 
@@ -44,7 +45,7 @@ class Sitting:
         understanding: Understanding,
     ) -> None:
         """If an earlier turn is unfinished, this sitting is for its message, and the one given must wait."""
-        self.standing = Standing.model_validate_json(row.standing) if row else Standing()
+        self.standing = Standing.of(row.standing) if row else Standing()
         self.message = self.standing.unfinished.message if self.standing.unfinished else message
         self._unseen, message = self.message.id != message.id, self.message
         self.tenant, self.conversation, self.actor, self.queue = tenant, conversation, actor, queue
@@ -54,11 +55,11 @@ class Sitting:
         scene = tenant.scene(actor, message.sent_at or tenant.now())
         # Whoever has lost sight of what the conversation was about starts it afresh.
         remembers = row and self.standing.seen.isdisjoint(scene.view.hidden)
-        state = State.model_validate_json(row.state) if row and remembers else State()
+        state = decode(row.state, type=State) if row and remembers else State()
         if not remembers:
             self.standing.seen, self.standing.labels = frozenset(), {}
         occasion = Occasion(tenant.business, scene, state)
-        self.exchange = Exchange(tenant, conversation, occasion, understanding, self.store_ending)
+        self.exchange = Exchange(tenant, conversation, occasion, understanding)
         self.arrived_at, self.drawn_at = message.arrived_at or tenant.clock.now(), scene.now.timestamp()
         self.said_yes = False
         self.ending: tuple[Write, Write] | None = None
@@ -95,7 +96,7 @@ class Sitting:
     async def commit_release(self, write: Write) -> None:
         """The write is on disk, with the message that released it, before it is sent."""
         unfinished = Unfinished(write.id, self.message, write.due_at or 0)
-        standing = self.standing.model_copy(update={"unfinished": unfinished, "latest": write.id})
+        standing = replace(self.standing, unfinished=unfinished, latest=write.id)
         values = {"standing": standing.stored()}
 
         def release(connection: Connection) -> None:
@@ -113,15 +114,15 @@ class Sitting:
         reply = compose(move, exchange, standing.frozen)
         standing.unfinished, standing.labels = None, {option["id"]: option["label"] for option in reply["options"]}
         now, message = self.tenant.clock.now(), self.message
-        state = exchange.occasion.state.model_dump_json(exclude_defaults=True)
+        state = document(exchange.occasion.state)
         values = {"state": state, "standing": standing.stored(), "channel": self._channel, "updated_at": now}
         asks = move.next_action not in ("none", "wait_for_human")
-        values["awaiting"] = to_json([move.next_action, move.intent, move.asking]).decode() if asks else None
+        values["awaiting"] = document([move.next_action, move.intent, move.asking]) if asks else None
         heard = {"id": message.id, "text": message.text, "choice": message.choice, "sent_at": message.sent_at}
         ms = round(1000 * (perf_counter() - self._began), 2)
         trace = {"message": heard, **exchange.trace(), "understood": move.understood, "ms": ms}
-        turn = {"message_id": message.id, "at": now, "said": said, "reply": to_json(reply).decode()}
-        turn["trace"] = to_json(trace).decode()
+        turn = {"message_id": message.id, "at": now, "said": said, "reply": document(reply)}
+        turn["trace"] = document(trace)
         await self.tenant.database.write(self._store, values, turn, reply, brief=True)
         self.ending, self.queue.replied_at = None, self.tenant.clock.now()
         return reply

@@ -1,21 +1,22 @@
 """What the runtime keeps in a conversation's row, beside the dialogue's state."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel
+from msgspec import Struct
+from msgspec.json import decode
+from msgspec.structs import replace
 
 from sayso.dialogue.acts import Proposal
 from sayso.gate.showing import Showing
 from sayso.runtime.messages import Message
+from sayso.storage.tables import document
 
 YES, NO = "yes:", "no:"  # before a frozen write's id, these make the ids of its two options
 CARRY_ON = "carry-on"
 Mode = Literal["assistant", "waiting", "taken"]
 
 
-@dataclass(frozen=True, slots=True)
-class Frozen:
+class Frozen(Struct, frozen=True):
     id: str
     """Unguessable. It becomes the write's idempotency key."""
     proposal: Proposal
@@ -31,8 +32,7 @@ class Frozen:
         return f"summary:{self.id}"
 
 
-@dataclass(frozen=True, slots=True)
-class Unfinished:
+class Unfinished(Struct, frozen=True):
     """A turn that has released a write and has not committed its reply."""
 
     write: str
@@ -41,7 +41,7 @@ class Unfinished:
     """Until then, whoever began it is taken to be still at work."""
 
 
-class Standing(BaseModel):
+class Standing(Struct, omit_defaults=True):
     frozen: Frozen | None = None
     unfinished: Unfinished | None = None
     latest: str | None = None
@@ -53,10 +53,14 @@ class Standing(BaseModel):
     labels: dict[str, str] = {}
     """Of the options on offer, so that the transcript can say what was tapped."""
 
+    @classmethod
+    def of(cls, stored: str) -> Self:
+        return decode(stored, type=cls)
+
     def cover_summary(self) -> None:
         """Something else has been said since, so a typed yes may be about that."""
         if self.frozen:
             self.frozen = replace(self.frozen, showing=replace(self.frozen.showing, handed_at=None), posted=False)
 
     def stored(self) -> str:
-        return self.model_dump_json(exclude_defaults=True)
+        return document(self)

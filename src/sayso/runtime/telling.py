@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pydantic_core import to_json
 from sqlalchemy import Connection
 
 from sayso.catalog.events import Ref
@@ -13,7 +12,7 @@ from sayso.runtime.standing import Standing
 from sayso.runtime.tenant import Tenant
 from sayso.storage import conversations
 from sayso.storage.outbox import add_outbound
-from sayso.storage.tables import Record, whose
+from sayso.storage.tables import Record, document, whose
 
 
 class Held:
@@ -23,7 +22,7 @@ class Held:
         self._connection, self._tenant, self.id = connection, tenant, id
         self._version, self.channel = row.version, row.channel
         self.actor = Actor(row.actor_kind, row.actor_id)
-        self.standing = Standing.model_validate_json(row.standing)
+        self.standing = Standing.of(row.standing)
 
     def save(self) -> None:
         """A turn that is under way finds the version changed, and starts again."""
@@ -46,7 +45,7 @@ class Held:
         self.standing.cover_summary()
         self.save()
         where = {"business": self._tenant.id, "conversation": self.id, "number": self._version}
-        what = {"author": author, "reply": to_json(reply).decode(), "trace": to_json(trace or {}).decode()}
+        what = {"author": author, "reply": document(reply), "trace": document(trace or {})}
         row = where | what | whose(self.actor, concerns) | {"at": self._tenant.clock.now(), "message_id": message_id}
         conversations.append_turn(self._connection, row)
         if self.channel in OUTBOX_CHANNELS and not posted:

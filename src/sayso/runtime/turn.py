@@ -1,6 +1,6 @@
 """What one message leads to: the guard, then a yes or no to the frozen write, and otherwise the dialogue."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from sayso.business.desk import next_staffed
 from sayso.dialogue.acts import Act, Option, Receipt, Say, Summary, Value
@@ -152,7 +152,8 @@ class Turn:
 
     async def _written(self, write: Write, aside: Reading | None) -> Move:
         self.sitting.report(write)
-        return await self.exchange.step(Written(self.exchange.vouch(write.result), write.release.proposal, aside))
+        written = Written(self.exchange.vouch(write.result), write.release.proposal, aside)
+        return await self.exchange.step(written, before_reads=self.sitting.store_ending)
 
     def _repeat(self, write: Write) -> Receipt:
         self.sitting.report(write)

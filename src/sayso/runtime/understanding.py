@@ -1,7 +1,9 @@
 """The two points in a turn at which a language model may be asked, if there is one."""
 
-from dataclasses import asdict, dataclass, field, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from sayso.business.folder import Business
 from sayso.dialogue.events import Prefer
@@ -14,12 +16,11 @@ from sayso.language.reading import Control, Reading
 from sayso.models.reader import Consultation, Reader, could_help
 
 
-@dataclass(slots=True)
-class Occasion:
+class Occasion(Struct):
     business: Business
     scene: Scene
     state: State
-    model_calls: list[dict[str, Any]] = field(default_factory=list)
+    model_calls: list[dict[str, Any]] = []
     """One entry for each attempt in this turn, for the trace."""
     ranking: tuple[str, ...] = ()
     """The reads that the model thinks likeliest to explain a "why"."""

@@ -1,9 +1,10 @@
 """A released write, and how each of its moves is stored."""
 
-from dataclasses import dataclass, replace
 from datetime import datetime
 
-from pydantic import TypeAdapter
+from msgspec import Struct
+from msgspec.json import decode
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from sayso.catalog.events import Ref
@@ -18,13 +19,12 @@ from sayso.runtime.review import discreet, redact
 from sayso.runtime.telling import Held, hold
 from sayso.runtime.tenant import Tenant
 from sayso.storage import audit, inbox, writes
-from sayso.storage.tables import Record, whose
+from sayso.storage.tables import Record, document, whose
 
 CLAIM_MARGIN_S, LONGEST_CLAIM_S = 2, 15  # a send that takes longer renews its claim
 
 
-@dataclass(frozen=True, slots=True)
-class Release:
+class Release(Struct, frozen=True):
     """What was agreed to, by whom, and all that is needed to send it again."""
 
     proposal: Proposal
@@ -34,11 +34,7 @@ class Release:
     idempotent: bool
 
 
-_RELEASE, _RESULT = TypeAdapter(Release), TypeAdapter(Result)
-
-
-@dataclass(frozen=True, slots=True)
-class Write:
+class Write(Struct, frozen=True):
     id: str
     business: str
     conversation: str | None
@@ -52,7 +48,7 @@ class Write:
 
     @classmethod
     def of(cls, row: Record) -> "Write":
-        release, answer = _RELEASE.validate_json(row.release), row.result and _RESULT.validate_json(row.result)
+        release, answer = decode(row.release, type=Release), row.result and decode(row.result, type=Result)
         where = row.id, row.business, row.conversation
         return cls(*where, release, row.created_at, row.due_at, row.phase, row.attempts, answer)
 
@@ -112,7 +108,7 @@ def store_release(connection: Connection, tenant: Tenant, write: Write, message:
         "outcome": release.proposal.outcome,
         "fingerprint": fingerprint_of(tenant, release.actor, release.proposal),
         "phase": write.phase,
-        "release": _RELEASE.dump_json(release).decode(),
+        "release": document(release),
         "attempts": write.attempts,
         "due_at": write.due_at,
         "created_at": write.created_at,
@@ -133,7 +129,7 @@ async def twin_of(tenant: Tenant, actor: Actor, proposal: Proposal) -> Write | N
 def store_move(connection: Connection, tenant: Tenant, was: Write, now: Write, by: Actor | None = None) -> bool:
     """With its audit entry and inbox item. False if the write has moved on meanwhile. `by` is who settled it."""
     actor, concerns = now.release.actor, now.concerns(tenant)
-    values = {"phase": now.phase, "due_at": now.due_at, "result": _RESULT.dump_json(now.result).decode()}
+    values = {"phase": now.phase, "due_at": now.due_at, "result": document(now.result)}
     if not writes.change(connection, was.id, was.phase, was.attempts, values | whose(actor, concerns)):
         return False
     if now.phase == was.phase:

@@ -1,9 +1,9 @@
 """Who wrote what, and who was shown which scoped entities."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from sayso.catalog.events import Ref
@@ -14,8 +14,7 @@ from sayso.storage.tables import audit, whose
 _ADD = audit.insert()
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True):
     action: Literal["write", "settle", "read", "shown"]
     outcome: str | None = None
     status: str | None = None

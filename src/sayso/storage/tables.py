@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.json import encode
 from sqlalchemy import (
     BigInteger,
     Column,
@@ -44,6 +45,10 @@ class Compressed(TypeDecorator[str]):
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
         return None if value is None else zlib.decompress(value).decode()
+
+
+def document(content: object) -> str:
+    return encode(content).decode()
 
 
 def required(name: str, type: Any = Text) -> Column[Any]:

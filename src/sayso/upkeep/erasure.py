@@ -101,7 +101,7 @@ def _start_afresh(connection: Connection, found: Found) -> None:
     for these in by_key(conversations, found.own[conversations] | found.about[conversations]):
         locked = select(talk.business, talk.id, talk.standing).where(these).with_for_update()
         for row in connection.execute(locked).all():
-            was = Standing.model_validate_json(row.standing)
+            was = Standing.of(row.standing)
             fresh = {"state": "{}", "standing": Standing(mode=was.mode, taken_by=was.taken_by).stored()}
             this = conversations.update().filter_by(business=row.business, id=row.id)
             connection.execute(this.values(version=talk.version + 1, **fresh))

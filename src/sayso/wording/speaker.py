@@ -1,13 +1,13 @@
 """Turns the dialogue's acts into text."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime, tzinfo
-from functools import lru_cache
+from functools import lru_cache, partial
 from string import Formatter
 from typing import Any, assert_never
 
 from babel.lists import format_list
+from msgspec.structs import replace
 
 from sayso.dialogue.acts import Act, Portrait, Proposal, Receipt, Report, Row, Say, Shown, Summary, Value
 from sayso.matching.words import spaced
@@ -53,17 +53,17 @@ class Speaker:
         zone: tzinfo,
         overrides: Mapping[str, str],
         currency: str | None = None,
-        now: datetime | None = None,
+        year: int = 0,
         to_staff: bool = False,
     ) -> None:
-        """Dates in the year of `now` are said without it."""
+        """Dates in `year` are said without it."""
         self._to_staff = to_staff
-        self._arguments = (business, locale, zone, overrides, currency)
+        self._variant = lru_cache(maxsize=8)(partial(Speaker, business, locale, zone, overrides, currency))
         self._business, self._locale, self._overrides = business, locale.replace("-", "_"), overrides
-        self._phrasing = Phrasing(locale, zone, currency, now.year if now else 0, self._fill)
+        self._phrasing = Phrasing(locale, zone, currency, year, self._fill)
 
     def at(self, now: datetime, to_staff: bool = False) -> "Speaker":
-        return Speaker(*self._arguments, now, to_staff)
+        return self._variant(now.year, to_staff)
 
     def text(self, acts: Sequence[Act]) -> str:
         """Sentences run on; lists and summaries stand on lines of their own."""

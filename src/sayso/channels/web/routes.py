@@ -1,7 +1,6 @@
 """The web chat: its page, a booking's own page, and what they call."""
 
 import re
-from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -11,6 +10,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
+from msgspec.structs import replace
 from pydantic import TypeAdapter
 
 from sayso.channels.api_access import bearer, engine_of, parsed, read_body, takes

@@ -1,7 +1,8 @@
 """Times of day: the rules that read them, and how am and pm are told apart."""
 
-from dataclasses import replace
 from datetime import time
+
+from msgspec.structs import replace
 
 from sayso.language.when.rules import Expecting, Rule, Token
 from sayso.language.when.value import MIDNIGHT, Calendar, When, Window, holds, shifted

@@ -1,10 +1,11 @@
 """A date as it was said, with parts left out, and the days that it stands for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
 from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from sayso.language.when.value import Calendar, Span, When, each_day
 
@@ -13,8 +14,7 @@ WEEK = timedelta(days=7)
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 
-@dataclass(frozen=True, slots=True)
-class Date:
+class Date(Struct, frozen=True):
     day: int | None = None
     month: int | None = None
     year: int | None = None
@@ -25,7 +25,7 @@ class Date:
 
     def merged(self, other: "Date") -> "Date | None":
         """Both as one date, unless they give the same part twice."""
-        given = {field.name: value for field in fields(other) if (value := getattr(other, field.name)) is not None}
+        given = {name: value for name, value in asdict(other).items() if value is not None}
         return None if any(getattr(self, name) is not None for name in given) else replace(self, **given)
 
 

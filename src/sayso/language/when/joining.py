@@ -1,7 +1,8 @@
 """Days and hours put together: ranges, alternatives, exclusions and "3 pm on Friday"."""
 
-from dataclasses import replace
 from functools import reduce
+
+from msgspec.structs import replace
 
 from sayso.language.when.clocks import NOON, SMALL_HOURS, in_part, windows
 from sayso.language.when.days import DAY, Date, as_when, range_ends, span_of

@@ -1,7 +1,8 @@
 """Finding the dates and times in a message: the rules, in the order in which they run."""
 
-from dataclasses import replace
 from functools import cache, lru_cache, reduce
+
+from msgspec.structs import replace
 
 from sayso.language.when import clocks, dates, joining, offsets, periods
 from sayso.language.when.days import WEEK

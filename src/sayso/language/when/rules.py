@@ -6,10 +6,11 @@ one character, so a message is a short string and `re` does the matching. A matc
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from itertools import count
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
 
 from sayso.language.when.value import Calendar
 
@@ -33,8 +34,7 @@ class Token(NamedTuple):
     value: Any = None
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(Struct, frozen=True):
     """`build` gets the calendar and the value of each group's first token, and declines by returning None."""
 
     pattern: str

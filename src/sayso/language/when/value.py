@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from itertools import islice
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 Span = tuple[date, date]  # first and last day
 Window = tuple[time, time]  # the end is excluded; an end that is not after the start is on the next day
@@ -15,8 +17,7 @@ MOST_EXCLUSIONS = 16
 MOST_COMPARED = 40  # days that are tried to see whether an exclusion leaves any
 
 
-@dataclass(frozen=True, slots=True)
-class Calendar:
+class Calendar(Struct, frozen=True):
     now: datetime  # aware, in the business's zone
     day_first: bool
     backward: bool = False  # "March" is the last one, not the next
@@ -26,8 +27,7 @@ class Calendar:
         return self.now.date()
 
 
-@dataclass(frozen=True, slots=True)
-class When:
+class When(Struct, frozen=True, omit_defaults=True):
     days: Span | None = None
     times: tuple[time, ...] = ()  # the likelier first
     hours: tuple[Window, ...] = ()  # the likelier first
@@ -155,8 +155,7 @@ class When:
         return bool(edges) and all(c in self.times or any(holds(w, c) for w in self.hours) for c in edges)
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(Struct, frozen=True):
     start: int
     end: int
     when: When

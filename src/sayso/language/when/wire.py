@@ -1,10 +1,10 @@
 """A `When` as the value of a field, or the reason why it is not one yet."""
 
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Literal
 
 from dateutil.tz import datetime_exists
+from msgspec import Struct
 
 from sayso.language.when.clocks import LEEWAY
 from sayso.language.when.value import MIDNIGHT, Calendar, Span, When, Window, on_the_dial, shifted
@@ -12,8 +12,7 @@ from sayso.language.when.value import MIDNIGHT, Calendar, Span, When, Window, on
 DAY = timedelta(days=1)
 
 
-@dataclass(frozen=True, slots=True)
-class Doubt:
+class Doubt(Struct, frozen=True):
     reason: Literal["needs_day", "needs_time", "several_days", "past", "future", "no_such_time"]
 
 

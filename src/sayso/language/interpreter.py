@@ -52,9 +52,9 @@ def _find_values(message: Message, context: Context) -> None:
     """Each step masks what it finds from the next, so that Dr. May is not a month."""
     quantities.claim_contacts(message, context)
     freetext.claim_announced(message, context)
-    for token in message.loose(message.whole):
-        if token.is_rare and not token.capital:
-            token.word = context.lexicon.mend(token.word)
+    for at, token in enumerate(message.tokens):
+        if not token.span and not token.capital and token.is_rare:
+            message.mend(at, context.lexicon.mend(token.word))
     claim_names(message, context)
     timed = context.outcome and any(blank.timed for blank in context.form(context.outcome).blanks)
     if timed or (not context.outcome and any(outcome.type == "change" for outcome in context.outcomes)):

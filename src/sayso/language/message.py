@@ -79,9 +79,13 @@ class Message:
         self.tokens = list(starmap(Token, _scanned(text)[:most_words]))
         self.spans: list[Span] = []
         self.whole = range(len(self.tokens))
+        self._words = {at: token.word for at, token in enumerate(self.tokens)}
 
     def word(self, at: int) -> str:
-        return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
+        return self._words.get(at, "")
+
+    def mend(self, at: int, word: str) -> None:
+        self.tokens[at].word = self._words[at] = word
 
     def said(self, part: range) -> set[str]:
         return {self.word(at) for at in part}
@@ -166,6 +170,8 @@ class Message:
 
     def find(self, phrases: Phrases, part: range | None = None) -> Iterator[range]:
         """Each unclaimed occurrence of these phrases."""
+        if phrases.starting.keys().isdisjoint(self._words.values()):
+            return
         for at in self.whole if part is None else part:
             if self.tokens[at].word in phrases.starting:
                 length = self.phrase_at(at, phrases)

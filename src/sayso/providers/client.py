@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from msgspec.json import encode
 from pydantic import SecretStr
 from yarl import URL
 
@@ -39,6 +40,7 @@ class HttpClient:
         self._session = self._session or aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(keepalive_timeout=KEEP_ALIVE_S),
             headers=self._headers,
+            json_serialize_bytes=encode,
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=self._timeout_s),
         )

@@ -33,18 +33,20 @@ Serial = BigInteger().with_variant(Integer, "sqlite")
 
 
 class Compressed(TypeDecorator[str]):
-    """Text that is long and repeats itself. SQL cannot look inside it."""
+    """A JSON object that may be long and repeat itself. SQL cannot look inside it."""
 
     impl, cache_ok = LargeBinary, True
+    WORTH_IT = 2000  # characters; a shorter one takes more time to pack than to write
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
         if value is None:
             return None
-        packer = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=12, memLevel=3)  # the usual tables take longer to set up
-        return packer.compress(value.encode()) + packer.flush()
+        return value.encode() if len(value) < self.WORTH_IT else zlib.compress(value.encode(), zlib.Z_BEST_SPEED)
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
-        return None if value is None else zlib.decompress(value).decode()
+        if value is None:
+            return None
+        return (value if value.startswith(b"{") else zlib.decompress(value)).decode()
 
 
 def document(content: object) -> str:

@@ -1,36 +1,30 @@
 """Is this a yes? A small, closed grammar that must explain every word, and errs toward asking again."""
 
 import re
-import tomllib
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
-from functools import cache, lru_cache
-from importlib.resources import files
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 from typing import Literal
 
 from msgspec import Struct
-from rapidfuzz.distance import OSA
 
-from sayso.language.english import is_english
+from sayso.language.clauses import GRAMMAR, STRANGE, letters, rule, spelled
 from sayso.language.numbers import find_numbers
+from sayso.language.slips import meant_by
 from sayso.language.when import Calendar, find_whens
 from sayso.matching.words import words
 
 LONGEST = 400  # characters; nobody says a plain yes at greater length
-_WORDS = tomllib.loads((files("sayso.language") / "words/consent.toml").read_text(encoding="utf-8"))
-_SPELLINGS = {spelling: usual for usual, spellings in _WORDS["spellings"].items() for spelling in spellings.split()}
-_MISTYPED: list[str] = _WORDS["often_mistyped"].split()
-_HARMLESS = frozenset(_WORDS["harmless"].split())
-_KNOWN = frozenset({"y", *re.findall("[a-z]+", str(_WORDS))})
+_HARMLESS, _RIGHT, _AND = frozenset(letters(GRAMMAR["harmless"])), letters("right"), letters("and")
 _SIGNS = str.maketrans(
-    dict.fromkeys(_WORDS["signs"]["harmless"] + "\ufe0f🏻🏼🏽🏾🏿", " ")
-    | dict.fromkeys(_WORDS["signs"]["yes"], " yes, ")
-    | dict.fromkeys(_WORDS["signs"]["no"], " no, ")
+    dict.fromkeys(GRAMMAR["signs"]["harmless"] + "\ufe0f🏻🏼🏽🏾🏿", " ")
+    | dict.fromkeys(GRAMMAR["signs"]["yes"], " yes, ")
+    | dict.fromkeys(GRAMMAR["signs"]["no"], " no, ")
     | {"’": "'", "‘": "'", "\n": ","}
 )
-_TOKEN = re.compile(r"[^\W_]+(?:['-][^\W_]+)*|[:;]-?\)|\S")  # a hyphen inside a word is no pause
+_TOKEN = re.compile(r"[^\W_]+(?:['-][^\W_]+)*'?|[:;]-?\)|\S")  # a hyphen inside a word is no pause
 _PAUSES = frozenset({*",.!;-–—", ":)", ":-)", ";)"})
-_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")  # "yesssss"
 _QUESTION_MARK = re.compile("[?¿？؟]")
 _HALF_HEARTED = re.compile(r"\s*(?:\w+\s*\.{3,}|yeah\W+right\W*)\s*", re.IGNORECASE)  # "ok...", "yeah right"
 _ANY_DAY = Calendar(datetime(2000, 1, 1, tzinfo=UTC), day_first=False)  # only whether a date is named matters
@@ -60,28 +54,23 @@ def judge(
     if _is_listed(text, extra_yes):
         return Consent("yes")
     doing = "book" if doing == "reserve" else doing
-    reply = _Reply(text, doing if doing and doing in _WORDS["doing"] else "other")
-    if not reply.may_be_an_answer():
-        return Consent(None)
-    whole = len(reply.words)
-    agreed = reply.explained("assent", beside="courtesy", after="echo") | reply.loosely_agreed()
-    if (whole in agreed and not _HALF_HEARTED.fullmatch(text)) or reply.words == ["y "]:
-        return Consent(None if _rule("idiom").search("".join(reply.words)) else "yes")
-    if whole in reply.explained("refusal", beside="regret"):
+    reply = _Reply(text, doing if doing and doing in GRAMMAR["doing"] else "other")
+    verdicts = (_verdict(reading) for reading in chain([reply], reply.mended()) if reading.may_be_an_answer())
+    return next((verdict for verdict in verdicts if verdict.answer), Consent(None))
+
+
+def _verdict(reply: "_Reply") -> Consent:
+    text = reply.text
+    whole, agreed = len(reply.words), reply.agreed()
+    if (whole in agreed and not _HALF_HEARTED.fullmatch(text)) or reply.is_just("initial"):
+        return Consent(None if rule("idiom").search(reply.said(0, whole)) else "yes")
+    if whole in reply.explained("refusal", "regret"):
         return Consent("no")
     for place in sorted(agreed - {whole}, reverse=True):
         question = text[reply.tokens[place].start() :].strip()
         if reply.may_turn_to_a_question(place) and _only_asks(question):
             return Consent("yes", question)
     return Consent(None)
-
-
-@lru_cache(maxsize=4096)
-def _usual(word: str) -> str:
-    word = _DRAWN_OUT.sub(r"\1", word.lower().replace("'", ""))
-    if len(word) > 4 and word not in _MISTYPED and word not in _HARMLESS and not is_english(word):
-        word = next((known for known in _MISTYPED if known[0] == word[0] and OSA.distance(word, known) == 1), word)
-    return f"{_SPELLINGS.get(word, word)} "
 
 
 def _is_listed(text: str, phrases: frozenset[str]) -> bool:
@@ -91,77 +80,105 @@ def _is_listed(text: str, phrases: frozenset[str]) -> bool:
     return bool(said) and any(said == words(phrase) for phrase in phrases)
 
 
-def _source(name: str, doing: str) -> str:
-    """A rule as a regular expression over words that each end in a space."""
-    symbols = {"(": "(?:", "[": "(?:", "]": ")?", " ": "", "_": r"(?:\w+ )"}
-
-    def translate(match: re.Match[str]) -> str:
-        return _source(match[1], doing) if match[1] else symbols.get(match[0], f"{match[0]} ")
-
-    lines = _WORDS["doing"][doing].get(name) or _WORDS["rules"][name]
-    return "(?:" + "|".join(re.sub(r"<(\w+)>|[a-z]+|[(\[\]_ ]", translate, line) for line in lines) + ")"
-
-
-@cache
-def _rule(name: str, doing: str = "other", repeated: bool = False) -> re.Pattern[str]:
-    return re.compile(rf"{_source(name, doing)}*" if repeated else rf"\b{_source(name, doing)}")
-
-
 class _Reply:
     """A reply's words, and the ways of cutting them into clauses. No clause runs across punctuation."""
 
-    LONGEST_CLAUSE = 12  # words
+    LONGEST_CLAUSE, LONGEST_MENDED = 14, 20  # words
 
-    def __init__(self, text: str, doing: str) -> None:
-        self.doing = doing
+    def __init__(self, text: str, doing: str, slip: int | None = None) -> None:
+        self.text, self.doing, self.slip = text, doing, slip
         self.tokens = [token for token in _TOKEN.finditer(text) if token[0] not in _PAUSES]
-        self.words = [_usual(token[0]) for token in self.tokens]
+        self.words = [spelled(token[0]) for token in self.tokens]
         gaps = enumerate(pairwise(self.tokens), start=1)
         self.pauses = {place for place, (one, next_one) in gaps if text[one.end() : next_one.start()].strip()}
         self.pauses.add(len(self.words))
+        self.stretches = list(pairwise([0, *sorted(self.pauses)]))
+
+    def mended(self) -> Iterator["_Reply"]:
+        """The other readings of a reply that has one strange word. A capital marks a name."""
+        if self.words.count(STRANGE) == 1 and len(self.words) <= self.LONGEST_MENDED:
+            typed = self.tokens[at := self.words.index(STRANGE)]
+            for meant in meant_by(typed[0]) if not at or at in self.pauses or typed[0].islower() else ():
+                text = self.text[: typed.start()] + meant + self.text[typed.end() :]
+                yield _Reply(text, self.doing, None if " " in meant else at)
+
+    def said(self, start: int, end: int) -> str:
+        return "".join(self.words[start:end])
 
     def may_be_an_answer(self) -> bool:
         """Most messages hold a word that no rule has, and no question that it could belong to."""
         said = "".join(self.words)
-        return _KNOWN.issuperset(said.split()) or any(_rule(name).search(said) for name in ("asking", "requesting"))
+        return STRANGE not in said or (said[0] != STRANGE and bool(rule("inquiring").search(said)))
 
-    def explained(self, needed: str, beside: str, after: str | None = None) -> set[int]:
-        """How many leading words can be read as one or more `needed` clauses, with others `beside` or `after` them."""
+    def agreed(self) -> set[int]:
+        """How many leading words can be read as a yes. The plainer the yes, the more may stand beside it."""
+        places = self.explained("assent", "courtesy", "echo")
+        if len(self.words) not in places and (firm := self._first_to_hold("firm")):
+            outright = self._first_to_hold("outright")
+            loose = {
+                start: end
+                for start, end in self.stretches
+                if self._is("echoed", self.said(start, end))
+                or (outright and self._is_harmless(start, end))
+                or (self.slip == 0 and end == 1 and self._is("assent", self.words[0]))
+            }
+            places |= {at for at in self.explained("assent", "chat", "echo", loose) if at >= (outright or firm)}
+        return {place for place in places if not rule("contrary", self.doing).search(self.said(0, place))}
+
+    def explained(self, needed: str, beside: str, after: str = "", loose: Mapping[int, int] = {}) -> set[int]:
+        """How many leading words can be read as one or more `needed` clauses, with others `beside` or `after` them.
+
+        `loose` gives the start and end of stretches that need not be clauses.
+        """
         reached = {0: False}  # a place between words, and whether a needed clause came before it
-        for start in range(len(self.words)):
-            if start not in reached:
-                continue
-            clause = ""
-            for end, word in enumerate(self.words[start : start + self.LONGEST_CLAUSE], start=start + 1):
-                clause += word
-                if _rule(needed, self.doing).fullmatch(clause):
+        for start in (at for at in range(len(self.words)) if at in reached):
+            if start in loose:
+                reached[loose[start]] = reached[start] or self._holds("outright", start, loose[start])
+            for end, clause in self._clauses(start):
+                if self._is(needed, clause):
                     reached[end] = True
-                elif _rule(beside).fullmatch(clause):
+                elif self._is(beside, clause):
                     reached[end] = reached[start] or reached.get(end, False)
-                elif after and reached[start] and end in self.pauses and _rule(after, self.doing).fullmatch(clause):
+                elif after and reached[start] and end in self.pauses and self._is(after, clause):
                     reached[end] = True
-                if end in self.pauses:
-                    break
         return {place for place, found in reached.items() if found}
 
-    def loosely_agreed(self) -> set[int]:
-        """How many leading words, up to a pause, hold an outright yes and otherwise only harmless words."""
-        places, start, outright = set(), 0, False
-        for end in sorted(self.pauses):
-            clause = "".join(self.words[start:end])
-            foreign = set(_rule("its_words", self.doing).sub("", clause).split()) - _HARMLESS
-            if foreign or _rule("unsettled").search(_rule("wanted").sub("right ", clause)):
+    def _first_to_hold(self, kind: str) -> int:
+        """Where the first stretch that holds such a clause ends; 0 if none does."""
+        return next((end for start, end in self.stretches if self._holds(kind, start, end)), 0)
+
+    def _holds(self, kind: str, start: int, end: int) -> bool:
+        return self.slip not in range(start, end) and bool(rule(kind, self.doing).search(self.said(start, end)))
+
+    def _is_harmless(self, start: int, end: int) -> bool:
+        said = self.said(start, end)
+        return (
+            self.slip not in range(start, end)
+            and _HARMLESS.issuperset(rule("its_words", self.doing).sub("", said))
+            and not rule("unsettled").search(rule("wanted").sub(_RIGHT, said))
+        )
+
+    def _clauses(self, start: int) -> Iterator[tuple[int, str]]:
+        """Each run of words from here, and where it ends. A guessed word needs others to bear it out."""
+        clause = ""
+        for end, word in enumerate(self.words[start : start + self.LONGEST_CLAUSE], start=start + 1):
+            clause += word
+            if start != self.slip or len(clause) > 1:
+                yield end, clause
+            if end in self.pauses:
                 break
-            outright = outright or bool(_rule("outright").search(clause))
-            places |= {end} if outright else set()
-            start = end
-        return places
+
+    def is_just(self, kind: str) -> bool:
+        return self._is(kind, "".join(self.words))
+
+    def _is(self, kind: str, clause: str) -> bool:
+        return bool(rule(kind, self.doing).fullmatch(clause))
 
     def may_turn_to_a_question(self, place: int) -> bool:
         """Is the yes complete here? It is not in "please confirm, what is the price?" or "exactly where is it?"."""
-        so_far = "".join(self.words[:place])
-        ended = place in self.pauses or bool(_rule("finished").search(so_far))
-        return ended and not _rule("checking").search(so_far) and not _rule("idiom").search(so_far.removesuffix("and "))
+        so_far = self.said(0, place)
+        ended = place in self.pauses or bool(rule("finished").search(so_far))
+        return ended and not rule("checking").search(so_far) and not rule("idiom").search(so_far.removesuffix(_AND))
 
 
 def _only_asks(question: str) -> bool:
@@ -170,16 +187,16 @@ def _only_asks(question: str) -> bool:
         return False
     parts = [_without_asides(part) for part in re.split(r"[.!?,]|\s-+\s|\b(?:and|then|plus)\b", question, flags=re.I)]
     parts = [part for part in parts if part]
-    if not parts or any(_rule("wary").search(_rule("innocent").sub("", part)) for part in parts):
+    if not parts or any(rule("wary").search(rule("innocent").sub("", part)) for part in parts):
         return False
-    rest_asks = all(_asks(part) or _rule("adding").match(part) for part in parts[1:])
+    rest_asks = all(_asks(part) or rule("adding").match(part) for part in parts[1:])
     return rest_asks and _asks(parts[0]) and len(words(question)) > 2
 
 
 def _without_asides(text: str) -> str:
-    said = "".join(map(_usual, words(text)))
-    return _rule("aside", repeated=True).sub("", said, count=1)
+    said = "".join(map(spelled, words(text)))
+    return rule("aside", repeated=True).sub("", said, count=1)
 
 
 def _asks(said: str) -> bool:
-    return bool(_rule("asking").match(said) or (_rule("requesting").match(said) and _rule("fact").search(said)))
+    return bool(rule("asking").match(said) or (rule("requesting").match(said) and rule("fact").search(said)))

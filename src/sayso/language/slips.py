@@ -1,0 +1,39 @@
+"""What a reply to a summary would be without its one slip of the fingers. A real word or a name is never a slip."""
+
+from collections.abc import Iterator
+from math import dist
+
+from sayso.language.clauses import GRAMMAR, KNOWN
+from sayso.language.english import CALENDAR, NEGATION, is_english
+from sayso.language.numbers import NUMBER_WORDS
+from sayso.matching.names import other_forms
+
+SHORTEST, LONGEST = 3, 20
+_KEYBOARD = "qwertyuiop", "asdfghjkl", "zxcvbnm"
+_KEYS = {key: (row, column + row / 3) for row, keys in enumerate(_KEYBOARD) for column, key in enumerate(keys)}
+_BESIDE = {key: {other for other, at in _KEYS.items() if dist(here, at) < 1.3} for key, here in _KEYS.items()}
+_ALARMING = frozenset(GRAMMAR["alarming"].split()).union(NEGATION, NUMBER_WORDS, CALENDAR)
+_OFTEN_JOINED = frozenset(GRAMMAR["often_joined"].split())
+
+
+def meant_by(typed: str) -> list[str]:
+    """The words of the grammar that it may stand for; none if it may also stand for one that changes anything."""
+    word = typed.lower().replace("'", "")
+    if not (SHORTEST <= len(word) <= LONGEST and set(word) <= _KEYS.keys()) or is_english(word) or other_forms(word):
+        return []
+    halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 1))
+    joined = [" ".join(two) for two in halves if KNOWN.issuperset(two) and not _OFTEN_JOINED.isdisjoint(two)]
+    close = set(_unslipped(word))
+    return [] if close & _ALARMING else joined + sorted(close & KNOWN)
+
+
+def _unslipped(word: str) -> Iterator[str]:
+    """A key was missed, swapped, doubled, or caught beside the right one. So Finn is not "fine"."""
+    for at in range(len(word) + 1):
+        yield from (word[:at] + key + word[at:] for key in _KEYS)
+    for at, key in enumerate(word):
+        before, after = word[:at], word[at + 1 :]
+        yield before + after[:1] + key + after[1:]
+        yield from (before + other + after for other in _BESIDE[key])
+        if _BESIDE[key].intersection(before[-1:] + after[:1]):
+            yield before + after

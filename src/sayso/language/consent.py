@@ -23,7 +23,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys(GRAMMAR["signs"]["no"], " no, ")
     | {"’": "'", "‘": "'", "\n": ","}
 )
-_TOKEN = re.compile(r"[^\W_]+(?:['-][^\W_]+)*'?|[:;]-?\)|\S")  # a hyphen inside a word is no pause
+_TOKEN = re.compile(r"\b100%|[^\W_]+(?:['-][^\W_]+)*'?|[:;]-?\)|\S")  # a hyphen inside a word is no pause
 _PAUSES = frozenset({*",.!;-–—", ":)", ":-)", ";)"})
 _QUESTION_MARK = re.compile("[?¿？؟]")
 _HALF_HEARTED = re.compile(r"\s*(?:\w+\s*\.{3,}|yeah\W+right\W*)\s*", re.IGNORECASE)  # "ok...", "yeah right"

@@ -13,6 +13,8 @@ from sayso.schema.models import Outcome
 
 MOST_OTHER_WORDS, MOST_CONSENT_WORDS = 2, 40
 _PADDING = frozenset({"please", "no", "oh", "just"})
+_THE = frozenset({"the", "that", "this", "my", "our"})
+_IT = _THE | {"it"}
 
 
 def bare_control(message: Message, context: Context) -> Control | None:
@@ -39,18 +41,22 @@ def bare_control(message: Message, context: Context) -> Control | None:
 
 
 def judge_summary(text: str, outcome: Outcome, lexicon: Lexicon) -> Consent:
-    """ "Yes, play it" agrees to the outcome that plays, and to no other."""
-    verb = set(senses(words(outcome.title)[0])) if words(outcome.title) else set()
+    """ "Yes, play it" and "yes, play the song" agree to the outcome that plays a song, and to no other."""
+    title = words(outcome.title) or [""]
+    verb = set(senses(title[0]))
     doing = outcome.type or ("book" if "#book" in verb else "purchase" if "#buy" in verb else None)
-    consent, message = judge(text, lexicon.yes_words, lexicon.no_words, doing), Message(text, MOST_CONSENT_WORDS)
+    consent = judge(text, lexicon.yes_words, lexicon.no_words, doing)
     # Alone, "cancel it" may mean the request and "change it" the summary, so the grammar has its own rules for those.
     if consent.answer or outcome.type in ("change", "cancel") or not verb.isdisjoint({"#change", "#cancel"}):
         return consent
-    for at, token in enumerate(message.tokens):
-        if (verb - {"#obtain"}).intersection(senses(token.word)) and message.word(at + 1) in ("it", "that", "this"):
-            reworded = judge(f"{text[: token.start]}book{text[token.end :]}")
-            return reworded if reworded.answer == "yes" else consent
-    return consent
+    message, reworded = Message(text, MOST_CONSENT_WORDS), text
+    thing = title[2] if len(title) == 3 and title[1] in ("a", "an", "the") else None
+    for at, token in reversed(list(enumerate(message.tokens))):
+        if token.word == thing and message.word(at - 1) in _THE:
+            reworded = f"{reworded[: token.start]}booking{reworded[token.end :]}"
+        elif message.word(at + 1) in _IT and (verb - {"#obtain"}).intersection(senses(token.word)):
+            reworded = f"{reworded[: token.start]}book{reworded[token.end :]}"
+    return as_a_booking if reworded != text and (as_a_booking := judge(reworded)).answer == "yes" else consent
 
 
 def claim_controls(message: Message, context: Context) -> list[Control]:

@@ -15,9 +15,7 @@ from sayso.dialogue.resolving import named, of_length
 from sayso.dialogue.state import INHERITED, Choice, Request, Wish
 from sayso.dialogue.steering import control, option_meant
 from sayso.dialogue.turn import Offer, Turn
-from sayso.language.english import CLASSES, EMPTY, PHRASES
-from sayso.language.lengths import minutes_in
-from sayso.language.message import Message
+from sayso.language.english import EMPTY
 from sayso.language.numbers import find_numbers
 from sayso.language.reading import (
     Anyone,
@@ -42,7 +40,7 @@ T = TypeVar("T")
 
 
 def hear(turn: Turn, reading: Reading) -> None:
-    if choice := option_typed(turn, reading.text):
+    if choice := option_typed(turn, reading):
         return tap(turn, choice)
     if _changes_the_length(turn, reading):
         return None
@@ -69,7 +67,7 @@ def _changes_the_length(turn: Turn, reading: Reading) -> bool:
     request = turn.request
     if not request or any(isinstance(command, Give | Start) for command in reading.commands):
         return False
-    minutes = minutes_in(reading.text)
+    minutes = reading.minutes
     for blank in turn.form(request).blanks if minutes else ():
         wish = request.wishes.get(blank.key)
         if wish and blank.field.target and of_length(turn.scene, blank.field.target, wish.words, minutes):
@@ -87,7 +85,7 @@ def _start(turn: Turn, command: Start, reading: Reading, earlier: list[Request])
         state.agenda.insert(next(at for at, other in enumerate(state.agenda) if other is earlier[-1]) + 1, request)
     else:
         # Any word that nothing explains may be a name: Brown, Young.
-        general = not outcome.write_operation and not CLASSES["everyone"].isdisjoint(words(reading.text))
+        general = not outcome.write_operation and reading.of_everyone
         names_someone = general or any(word.isalpha() for word in reading.unexplained)
         request = agenda.start(turn, outcome, command.another, names_someone, _is_about_another(turn, reading))
         request.declined = False
@@ -95,9 +93,9 @@ def _start(turn: Turn, command: Start, reading: Reading, earlier: list[Request])
     if outcome.type == "investigate" or isinstance(outcome, Procedure):
         request.question = request.question or reading.text[:LONGEST_KEPT]
     request.hints = _hints(reading, outcome) or request.hints
-    if outcome.type in ("book", "reserve") and Message(reading.text).has(PHRASES["repeatedly"]):
+    if outcome.type in ("book", "reserve") and reading.repeatedly:
         turn.say("only_once")
-    request.minutes = minutes_in(reading.text) or request.minutes
+    request.minutes = reading.minutes or request.minutes
     return request
 
 

@@ -5,19 +5,19 @@ from datetime import time
 from sayso.dialogue.state import Choice, Question, Request
 from sayso.dialogue.turn import Turn
 from sayso.language.english import EMPTY
-from sayso.language.lengths import minutes_in
+from sayso.language.reading import Reading
 from sayso.matching.words import stem, words
 
 SHORT = 6  # words
 
 
-def option_typed(turn: Turn, text: str) -> Choice | None:
-    asked, request, said = turn.asked, turn.request, text.strip(" .!").casefold()
+def option_typed(turn: Turn, reading: Reading) -> Choice | None:
+    asked, request, said = turn.asked, turn.request, reading.text.strip(" .!").casefold()
     if not asked or not request or len(said.split()) > SHORT:
         return None
     # "Cancel" may be one of the values.
     found = [c for c in asked.choices.values() if c.action == "value" and str(c.value).casefold() == said]
-    found = found or _by_place(asked, request, said) or _by_length(turn, asked, request, said)
+    found = found or _by_place(asked, request, said) or _by_length(turn, asked, request, reading.minutes)
     found = found or _by_kind(turn, asked, request, said)
     return found[0] if len(found) == 1 else None
 
@@ -32,10 +32,10 @@ def _by_place(asked: Question, request: Request, said: str) -> list[Choice]:
     return [] if is_an_hour else [list(asked.choices.values())[int(said) - 1]]
 
 
-def _by_length(turn: Turn, asked: Question, request: Request, said: str) -> list[Choice]:
+def _by_length(turn: Turn, asked: Question, request: Request, minutes: int) -> list[Choice]:
     """ "The half-hour one", among things that have one name and several lengths."""
     wish, blank = request.wishes.get(asked.key or ""), turn.form(request).blank(asked.key)
-    if not (wish and wish.words and blank and blank.field.target and (minutes := minutes_in(said))):
+    if not (wish and wish.words and blank and blank.field.target and minutes):
         return []
     lasting = turn.scene.view.holders(blank.field.target, "duration").get(minutes, ())
     return [choice for choice in asked.choices.values() if choice.action == "entity" and choice.value in lasting]

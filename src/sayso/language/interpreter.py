@@ -8,7 +8,7 @@ from sayso.language.controls import bare_control, claim_controls
 from sayso.language.english import CLASSES, PHRASES
 from sayso.language.filling import fill
 from sayso.language.implied import implied
-from sayso.language.lengths import claim_lengths, claim_shifts
+from sayso.language.lengths import claim_lengths, claim_shifts, minutes_in
 from sayso.language.message import SURE, Message
 from sayso.language.names import claim_names
 from sayso.language.questions import claim_questions, written_answer
@@ -45,7 +45,15 @@ def interpret(text: str, context: Context) -> Reading:
         commands.insert(0, _RESTART)
     known = [context.profiles.words[request.outcome] for request in routes if request.outcome]
     unexplained = [t.plain for t in message.loose(message.whole) if all(t.weight_in(terms) < 0.3 for terms in known)]
-    return Reading(tuple(commands), _confidence(commands, len(unexplained)), tuple(unexplained), text)
+    return Reading(
+        tuple(commands),
+        _confidence(commands, len(unexplained)),
+        tuple(unexplained),
+        text,
+        minutes_in(text),
+        any(message.phrase_at(at, PHRASES["repeatedly"]) for at in message.whole),
+        not CLASSES["everyone"].isdisjoint(message.said(message.whole)),
+    )
 
 
 def _find_values(message: Message, context: Context) -> None:

@@ -109,3 +109,9 @@ class Reading(Struct, frozen=True):
     unexplained: tuple[str, ...] = ()
     """Words that carry meaning and that no command accounts for."""
     text: str = ""
+    minutes: int = 0
+    """How long something is to last."""
+    repeatedly: bool = False
+    """It is wanted every week, or the like."""
+    of_everyone: bool = False
+    """It asks "who" or "everyone", and so is not about whoever was last spoken of."""

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Literal, cast
 
+from msgspec.structs import replace
 from pydantic import BaseModel
 
 from sayso.language import reading
@@ -54,7 +55,7 @@ def ground(output: Output, masked: Masked, embedded: Reading, context: Context) 
     if not commands:
         stands = not found or (embedded.commands and not grounding.foreign)
         return embedded if stands else Reading((found[0],), CONFIDENCE, text=embedded.text)
-    return Reading(tuple(grounding.completed(commands)), CONFIDENCE, embedded.unexplained, embedded.text)
+    return replace(embedded, commands=tuple(grounding.completed(commands)), confidence=CONFIDENCE)
 
 
 class _Grounding:

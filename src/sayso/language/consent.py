@@ -16,7 +16,7 @@ from sayso.language.when import Calendar, find_whens
 from sayso.matching.words import words
 
 LONGEST = 400  # characters; nobody says a plain yes at greater length
-_HARMLESS, _RIGHT, _AND = frozenset(letters(GRAMMAR["harmless"])), letters("right"), letters("and")
+_AND = letters("and")
 _SIGNS = str.maketrans(
     dict.fromkeys(GRAMMAR["signs"]["harmless"] + "\ufe0f🏻🏼🏽🏾🏿", " ")
     | dict.fromkeys(GRAMMAR["signs"]["yes"], " yes, ")
@@ -26,7 +26,9 @@ _SIGNS = str.maketrans(
 _TOKEN = re.compile(r"\b100%|[^\W_]+(?:['-][^\W_]+)*'?|[:;]-?\)|\S")  # a hyphen inside a word is no pause
 _PAUSES = frozenset({*",.!;-–—", ":)", ":-)", ";)"})
 _QUESTION_MARK = re.compile("[?¿？؟]")
-_HALF_HEARTED = re.compile(r"\s*(?:\w+\s*\.{3,}|yeah\W+right\W*)\s*", re.IGNORECASE)  # "ok...", "yeah right"
+_HALF_HEARTED = re.compile(
+    r"\s*(?:(?:\w+\s*\.{3,}\s*)+|(?:oh\W+)?(?:yeah|yea|ya)\W+right\W*(?:mate\W*)?)\s*", re.IGNORECASE
+)  # "ok...", "yeah right"
 _ANY_DAY = Calendar(datetime(2000, 1, 1, tzinfo=UTC), day_first=False)  # only whether a date is named matters
 
 
@@ -123,7 +125,10 @@ class _Reply:
                 or (self.slip == 0 and end == 1 and self._is("assent", self.words[0]))
             }
             places |= {at for at in self.explained("assent", "chat", "echo", loose) if at >= (outright or firm)}
-        return {place for place in places if not rule("contrary", self.doing).search(self.said(0, place))}
+        contrary = places and rule("contrary", self.doing).search(
+            rule("own_echo", self.doing).sub("", "".join(self.words))
+        )
+        return set() if contrary else places
 
     def explained(self, needed: str, beside: str, after: str = "", loose: Mapping[int, int] = {}) -> set[int]:
         """How many leading words can be read as one or more `needed` clauses, with others `beside` or `after` them.
@@ -151,11 +156,10 @@ class _Reply:
         return self.slip not in range(start, end) and bool(rule(kind, self.doing).search(self.said(start, end)))
 
     def _is_harmless(self, start: int, end: int) -> bool:
-        said = self.said(start, end)
         return (
-            self.slip not in range(start, end)
-            and _HARMLESS.issuperset(rule("its_words", self.doing).sub("", said))
-            and not rule("unsettled").search(rule("wanted").sub(_RIGHT, said))
+            self._holds("approving", start, end)
+            and not self._holds("unsettled", start, end)
+            and bool(rule("harmless", repeated=True).fullmatch(self.said(start, end)))
         )
 
     def _clauses(self, start: int) -> Iterator[tuple[int, str]]:
@@ -199,4 +203,4 @@ def _without_asides(text: str) -> str:
 
 
 def _asks(said: str) -> bool:
-    return bool(rule("asking").match(said) or (rule("requesting").match(said) and rule("fact").search(said)))
+    return bool(rule("asking").match(said) or rule("requesting").match(said))

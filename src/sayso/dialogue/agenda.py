@@ -9,8 +9,11 @@ from msgspec.structs import replace
 
 from sayso.catalog.entity import Entity
 from sayso.dialogue.pursuit import links_of
+from sayso.dialogue.resolving import named
 from sayso.dialogue.state import HANDED_ON, INHERITED, Finding, Request, Wish
 from sayso.dialogue.turn import Turn, signal
+from sayso.language.reading import Reading
+from sayso.language.when.value import MIDNIGHT, When, shifted
 from sayso.operations.result import Result
 from sayso.schema.models import NUMERIC, Outcome, Procedure
 from sayso.schema.steps import Run
@@ -35,6 +38,8 @@ def start(turn: Turn, outcome: Outcome, another: bool, names_someone: bool, asid
             carry(turn, last, request, people=not names_someone)
         elif last and outcome.type in ("change", "cancel", "list"):
             _carry_who_is_speaking(turn, last, request)
+        elif last and another and last.outcome == outcome.id and outcome.type == "purchase":
+            _carry_the_buyer(turn, last, request)
         fields = turn.form(request).plan.fields.values()
         request.wishes |= {f.key: Wish(ids=[state.topic[f.target]]) for f in fields if f.target in state.topic}
     elif another and turn.scene.schema.outcome[current.outcome].write_operation:
@@ -69,6 +74,52 @@ def _carry_who_is_speaking(turn: Turn, last: Request, request: Request) -> None:
             request.values[field.key] = last.values[field.key]
         elif field.looks_back and field.key in last.wishes:
             request.wishes[field.key] = last.wishes[field.key]
+
+
+def _carry_the_buyer(turn: Turn, last: Request, request: Request) -> None:
+    for blank in turn.form(request).blanks:
+        place = blank.field.target and turn.scene.lexicon.kind_of(blank.field.target, turn.scene.view) == "places"
+        if blank.is_personal and blank.key in last.values:
+            request.values[blank.key] = last.values[blank.key]
+        elif place and blank.key in last.wishes:
+            request.wishes[blank.key] = Wish(ids=last.wishes[blank.key].ids)
+
+
+def assume_what_was_made(turn: Turn, request: Request, reading: Reading) -> None:
+    """ "Move it", just after a write, is about what that made, unless the message says which is meant."""
+    plan, last = turn.form(request).plan, last_request(turn)
+    key = next(iter(plan.fields), "")
+    if not last or plan.outcome.type not in ("change", "cancel") or key not in plan.reads or not reading.points_back:
+        return
+    spoken_of = any(request.wishes.get(other, Wish()).turn != INHERITED for other in (key, *_people(turn, request)))
+    if not spoken_of and key not in request.found and (made := last.facts.get(str(plan.fields[key].target))):
+        inherit(turn, request, {made[0].type: made}, request)
+
+
+def _people(turn: Turn, request: Request) -> list[str]:
+    return [key for key in request.wishes if _is_on_the_books(turn, request, key)]
+
+
+def drop_if_repeated(turn: Turn, request: Request) -> None:
+    """What is asked for again while it waits its turn is still wanted only once."""
+
+    def names_in(other: Request) -> dict[str, str]:
+        return {key: wish.words.casefold() for key, wish in other.wishes.items() if wish.words}
+
+    agenda, said = turn.state.agenda, names_in(request)
+    earlier = (other for other in agenda[1:] if other is not request and other.outcome == request.outcome)
+    asked_just_now = request.batch != turn.state.turn and request is not turn.request
+    if asked_just_now and said and not request.values and any(said.items() <= names_in(o).items() for o in earlier):
+        turn.state.agenda = [other for other in agenda if other is not request]
+
+
+def follow_on(earlier: Request, request: Request, key: str) -> bool:
+    """Wish for the first free time after the one that the earlier request took, if it took one."""
+    taken = earlier.wishes[key].when if key in earlier.wishes else None
+    if taken and taken.times:
+        request.forget(key)
+        request.wish(key).when = When(taken.days, hours=((shifted(taken.times[0], 1), MIDNIGHT),), prefer="earliest")
+    return bool(taken and taken.times)
 
 
 def _is_a_step_instead(turn: Turn, current: Request, request: Request) -> bool:
@@ -127,6 +178,7 @@ def finish(turn: Turn, request: Request, chosen: Mapping[str, tuple[Entity, ...]
     request.wishes |= {key: Wish(ids=[entity.id for entity in settled]) for key, settled in lasting.items()}
     for later in (other for other in state.agenda if other.batch == request.batch and request.item in ("", other.item)):
         inherit(turn, later, facts, request)
+        _keep_together(turn, later, request, chosen)
     for dimension, entities in facts.items():
         if len(entities) == 1 and turn.scene.view.get(dimension, entities[0].id):
             state.recent[dimension] = entities[0].id
@@ -137,7 +189,22 @@ def finish(turn: Turn, request: Request, chosen: Mapping[str, tuple[Entity, ...]
             state.recent[dimension] = id
     state.shown = [] if outcome.write_operation else list(found[:MOST_SHOWN])
     request.found, request.trail, request.hints = {}, [], []
+    if outcome.write_operation and len(found) == 1:
+        request.facts = {found[0].type: list(found)}
     state.last, state.last_at = request, turn.scene.now
+
+
+def _keep_together(turn: Turn, later: Request, request: Request, chosen: Mapping[str, tuple[Entity, ...]]) -> None:
+    """Two like things with one person follow one another, if the time just taken was wished for both."""
+    scene = turn.scene
+    people = {key: e[0].id for key, e in chosen.items() if scene.lexicon.kind_of(e[0].type, scene.view) == "people"}
+    wishes = [(key, later.wishes.get(key, Wish())) for key in people if not _is_on_the_books(turn, request, key)]
+    same = (people[key] in (wish.ids or named(scene, chosen[key][0].type, wish.words)[0]) for key, wish in wishes)
+    if later.outcome == request.outcome and wishes and all(same):
+        for key, found in chosen.items():
+            wanted, start = later.wishes.get(key, Wish()).when, found[0].start(scene.now.tzinfo)
+            if found[0].is_free_time and wanted and start and wanted.admits(start):
+                follow_on(request, later, key)
 
 
 def inherit(turn: Turn, request: Request, facts: Mapping[str, list[Entity]], source: Request) -> None:

@@ -10,6 +10,8 @@ from sayso.dialogue.portraits import portrait, shown
 from sayso.dialogue.resolving import named
 from sayso.dialogue.turn import Turn
 from sayso.language.reading import Inquire
+from sayso.matching.words import words
+from sayso.schema.models import Field
 
 MOST_DESCRIBED, MOST_LISTED = 6, 15
 _PHRASED = frozenset({"price", "price_from", "address", "duration", "hours"})  # with a template of their own
@@ -67,6 +69,9 @@ def _tell_fields(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) 
     for dimension in [owner for owner in owners if owner in mentioned] or owners:
         subjects = _subjects(turn, dimension, mentioned)
         fields = [field for field in scene.view.fields(dimension) if field.key in question.fields and not field.target]
+        subjects = _singled_out(subjects, fields, set(words(question.words)))
+        if len(subjects) == 1 and not scene.schema.dimension[dimension].scopes:
+            turn.state.topic[dimension] = turn.state.recent[dimension] = subjects[0].id
         for entity in subjects[:MOST_DESCRIBED]:
             for field in fields:
                 if values := values_of(entity.fields, field.key):
@@ -84,6 +89,15 @@ def _tell_fields(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) 
     return told
 
 
+def _singled_out(subjects: list[Entity], fields: list[Field], said: set[str]) -> list[Entity]:
+    """The cheapest, or those that have the value asked about, if the question names either."""
+    prices = {e.id: price for e in subjects if isinstance(price := e.fields.get("price"), int | float)}
+    if prices and "cheapest" in said:
+        return [entity for entity in subjects if prices.get(entity.id) == min(prices.values())]
+    texts = [field.key for field in fields if field.type == "text"]
+    return [e for e in subjects if any(str(e.fields.get(key)).casefold() in said for key in texts)] or subjects
+
+
 def _subjects(turn: Turn, dimension: str, mentioned: dict[str, Set[str]]) -> list[Entity]:
     """Those named; or else those that go with what was named, or with what the conversation is about."""
     view, state = turn.scene.view, turn.state
@@ -92,6 +106,8 @@ def _subjects(turn: Turn, dimension: str, mentioned: dict[str, Set[str]]) -> lis
         ids = narrow(view, {**mentioned, dimension: None}, mentioned)[dimension]
     if ids is None and dimension in state.recent:
         ids = {state.recent[dimension]}
+    if ids is None and state.listed.get(dimension):
+        ids = set(state.listed[dimension])
     if ids is None and view.schema.dimension[dimension].scopes:
         return []
     if ids is None:
@@ -126,6 +142,9 @@ def _tell_links(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) -
         if len(ids) < 5_000
         else []
     )
+    if 1 < len(ids) <= MOST_LISTED:
+        turn.state.listed = {question.dimension: sorted(ids)}
+        turn.state.recent.pop(question.dimension, None)
     if not ids:
         turn.say("none_found", label=label)
     else:

@@ -48,7 +48,8 @@ def _basis(reads: list[Read]) -> str:
 
 def _take(pursuit: Pursuit, key: str, entities: list[Entity], since: datetime) -> bool:
     if entities[0].is_free_time and (start := entities[0].start(pursuit.scene.now.tzinfo)):
-        pursuit.request.wish(key).when = at(start)  # so that if something else changes, the same time is sought
+        wish = pursuit.request.wish(key)
+        wish.when, wish.offered = at(start), None  # so that if something else changes, the same time is sought
     basis = _basis(reads_for(pursuit, key, pursuit.wish(key).when))
     pursuit.request.found[key] = Finding(basis=basis, at=since, entities=entities, chosen=True)
     pursuit.chosen[key] = tuple(entities)
@@ -61,6 +62,9 @@ def _choose(pursuit: Pursuit, key: str, candidates: list[Entity]) -> Steps[list[
     if not fitting and (timed or (not candidates and _seeks_a_free_time(pursuit, key))):
         yield from _offer_instead(pursuit, key, timed)
         return []
+    if len(fitting) == 1 and key == pursuit.plan.product and wish.when and wish.when.times and not wish.anyone:
+        start = fitting[0][0]  # "who is free at two?" is told of each
+        fitting = [(start, entity) for entity in candidates if entity.start(start.tzinfo) == start]
     candidates = [entity for _, entity in fitting] or candidates
     if not candidates:
         _report_none(pursuit, key)

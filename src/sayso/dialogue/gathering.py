@@ -60,6 +60,9 @@ def _say_what_it_is_about(pursuit: Pursuit, place: int) -> None:
     if arranged and not request.introduced:
         request.introduced = True
         acts.insert(place, Say("about", {"one": portrait(arranged, scene)}))
+    elif pursuit.plan.outcome.type == "lead" and not request.introduced:
+        request.introduced = True
+        acts.insert(place, Say("about_lead", {"title": pursuit.plan.outcome.title}))
     elif receipt and receipt.proposal.outcome == request.outcome and named:
         acts.insert(place, Say("next_one", {"one": portrait(named, scene)}))
     elif receipt and not isinstance(pursuit.plan.outcome, Procedure):
@@ -175,10 +178,19 @@ def _keep_what_stands(pursuit: Pursuit, key: str, start: datetime) -> None:
                 pursuit.turn.say("stays_as_it_is", label=field.title)
             pursuit.wire[name] = fields[name]
         wish = pursuit.request.wishes.get(name) if name != key and name in plan.reads else None
-        if wish and wish.when and wish.when.times and not (wish.when.has_day or wish.when.anytime):
+        if wish and wish.when and wish.when.has_hour and not (wish.when.has_day or wish.when.anytime):
             wish.when = replace(wish.when, days=(start.date(), start.date()))
-        elif wish and wish.shift is not None and (wish.shift or wish.when):
+        elif wish and wish.shift is not None and (wish.shift or wish.when or _changes_hands(pursuit, key)):
             wish.when, wish.shift = at(start + wish.shift).updated(wish.when or When()), None
+
+
+def _changes_hands(pursuit: Pursuit, key: str) -> bool:
+    """Whether it is to be with someone else, or somewhere else."""
+    stands = pursuit.chosen[key][0].fields
+    return any(
+        pursuit.wish(new).words and stands.get(new) not in (pursuit.pools.get(new) or ())
+        for new in pursuit.new_values(key)
+    )
 
 
 def _value(pursuit: Pursuit, field: Field) -> Any:

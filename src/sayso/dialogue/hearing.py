@@ -18,6 +18,7 @@ from sayso.dialogue.turn import Offer, Turn
 from sayso.language.english import EMPTY
 from sayso.language.numbers import find_numbers
 from sayso.language.reading import (
+    After,
     Anyone,
     Command,
     Confused,
@@ -32,6 +33,7 @@ from sayso.language.reading import (
     Start,
     Unsure,
 )
+from sayso.language.when import When
 from sayso.matching.words import words
 from sayso.schema.models import Outcome, Procedure
 
@@ -58,6 +60,9 @@ def hear(turn: Turn, reading: Reading) -> None:
         else:
             _obey(turn, started[-1] if started else turn.request, command, follows=len(started) > 1)
     agenda.share(turn, started)
+    if started:
+        agenda.drop_if_repeated(turn, started[-1])
+        agenda.assume_what_was_made(turn, started[0], reading)
     if pick and started and not (turn.asked and turn.asked.listed) and (item := _nth(turn.state.shown, pick)):
         agenda.inherit(turn, started[0], {item.type: [item]}, started[0])
 
@@ -150,9 +155,14 @@ def _obey(turn: Turn, request: Request | None, command: Command, follows: bool) 
             _rule_out(turn, request, command)
         case Anyone(key):
             wishing.accept_any(turn, request, key)
+        case Same(key, day=True) if key:
+            _same_day(turn, request, key)
         case Same(key):
             if not follows:
                 _same(turn, request, key)
+        case After(key):
+            if not follows and (last := agenda.last_request(turn)) and agenda.follow_on(last, request, key):
+                _same(turn, request, None, things_only=True)
         case Reopen(key, day):
             wishing.reopen(request, key, day)
         case Confused():
@@ -174,7 +184,15 @@ def _rule_out(turn: Turn, request: Request, command: RuleOut) -> None:
     wishing.rule_out(turn, request, key, ids)
 
 
-def _same(turn: Turn, request: Request, key: str | None) -> None:
+def _same_day(turn: Turn, request: Request, key: str) -> None:
+    """At a move, an hour with no day keeps to the day that stands anyway."""
+    standing = next(iter(turn.form(request).plan.fields))
+    if start := request.chosen_start(standing, turn.scene.now.tzinfo):
+        wish = wishing.touch(turn, request, key)
+        wish.when = (wish.when or When()).with_days_of(wishing.at(start))
+
+
+def _same(turn: Turn, request: Request, key: str | None, things_only: bool = False) -> None:
     state = turn.state
     for blank in turn.form(request).blanks:
         held = request.wishes.get(blank.key) or Wish()
@@ -195,7 +213,7 @@ def _same(turn: Turn, request: Request, key: str | None) -> None:
             request.wishes[blank.key] = held
         elif not blank.timed and not held.traits and (id := state.recent.get(blank.field.target or "")):
             request.wishes[blank.key] = Wish(ids=[id], turn=state.turn)
-        elif state.last and blank.key in state.last.values:
+        elif state.last and blank.key in state.last.values and not things_only:
             request.values[blank.key] = state.last.values[blank.key]
 
 

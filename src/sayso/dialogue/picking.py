@@ -4,21 +4,34 @@ from datetime import time
 
 from sayso.dialogue.state import Choice, Question, Request
 from sayso.dialogue.turn import Turn
-from sayso.language.english import EMPTY
+from sayso.language.english import EMPTY, senses
 from sayso.language.reading import Reading
 from sayso.matching.words import stem, words
 
 SHORT = 6  # words
+_NEW: dict[str | None, set[str]] = {kind: {"new"} for kind in ("book", "reserve", "purchase")}
 
 
 def option_typed(turn: Turn, reading: Reading) -> Choice | None:
     asked, request, said = turn.asked, turn.request, reading.text.strip(" .!").casefold()
-    if not asked or not request or len(said.split()) > SHORT:
+    if not asked or len(said.split()) > SHORT:
         return None
+    if asked.unsure_of or not request:
+        return _by_title(turn, asked, said)
     # "Cancel" may be one of the values.
     found = [c for c in asked.choices.values() if c.action == "value" and str(c.value).casefold() == said]
     found = found or _by_place(asked, request, said) or _by_length(turn, asked, request, reading.minutes)
     found = found or _by_kind(turn, asked, request, said)
+    return found[0] if len(found) == 1 else None
+
+
+def _by_title(turn: Turn, asked: Question, said: str) -> Choice | None:
+    """ "List", when asked whether to list appointments or to add to the waitlist."""
+    outcomes, choices = turn.scene.schema.outcome, asked.choices.values() if asked.unsure_of else ()
+    offered = [(c, outcomes[c.value]) for c in choices if c.action == "start" and c.value in outcomes]
+    wanted = [set(senses(word)) for word in words(said) if word not in EMPTY]
+    meanings = [(c, {s for word in words(o.title) for s in senses(word)} | _NEW.get(o.type, set())) for c, o in offered]
+    found = [choice for choice, meant in meanings if wanted and all(sense & meant for sense in wanted)]
     return found[0] if len(found) == 1 else None
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Set
+from itertools import permutations
 
 from sayso.catalog.narrowing import Pools, narrow
 from sayso.dialogue.acts import Shown, Value
@@ -46,6 +47,7 @@ def settle(pursuit: Pursuit) -> None:
     keys = [key for key, field in fields.items() if field.target and view.entities(field.target)]
     filters = [key for key in pursuit.request.wishes if key not in fields and view.entities(key)]
     wished = {key: ids for key in (*keys, *filters) if (ids := _wished(pursuit, key)) is not None}
+    _keep_apart(pursuit, wished)
     pursuit.pools = _narrowed(pursuit, wished)
     if not _all_possible(pursuit.pools):
         pursuit.pools = _narrowed(pursuit, wished := _give_way(pursuit, wished))
@@ -56,6 +58,13 @@ def settle(pursuit: Pursuit) -> None:
             pursuit.chosen[key] = chosen
         else:
             pursuit.chosen.pop(key, None)
+
+
+def _keep_apart(pursuit: Pursuit, wished: Wished) -> None:
+    """Of two keys of one dimension, what is settled for one is no candidate for the other."""
+    for key, other in permutations(wished, 2):
+        if len(wished[key]) > 1 == len(wished[other]) and pursuit.dimension(key) is pursuit.dimension(other):
+            wished[key] = wished[key] - wished[other]
 
 
 def _settled(pursuit: Pursuit, key: str) -> Set[str]:

@@ -76,7 +76,7 @@ class Request(Struct, omit_defaults=True):
     fixed: list[str] = []
     """Keys that are not handed on: those that a procedure filled, or that its opening message has already given."""
     facts: dict[str, list[Entity]] = {}
-    """What a procedure's steps have found so far, by dimension."""
+    """By dimension: what a procedure's steps have found so far, or what a finished write made."""
     digest: str = ""
     """Of the procedure that `step` counts in."""
     earliest: datetime | None = None
@@ -144,6 +144,8 @@ class State(Struct, omit_defaults=True):
     """The entities that a side question named. A request in the next message is taken to be about them."""
     inquired: list[str] = []
     """The fields that it asked for, which "and the other one?" asks for again."""
+    listed: dict[str, list[str]] = {}
+    """The ids that its answer listed, which "how much are they?" is about."""
     standing: str = ""
     stalled: int = 0
     """For how many turns the conversation has stood where `standing` says."""

@@ -31,7 +31,7 @@ def step(state: State, event: Event, scene: Scene) -> Steps[Move]:
             break
         yield from _advance(turn, turn.request)
     if state.topic is topic:
-        state.topic, state.inquired = {}, []
+        state.topic, state.inquired, state.listed = {}, [], {}
     if turn.move.next_action == "clarify":
         turn.move.intent = None
     if not isinstance(event, Resumed):

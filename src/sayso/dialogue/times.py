@@ -123,13 +123,22 @@ def offer_nearest(pursuit: Pursuit, key: str, times: list[Timed], others: Sequen
         turn.say("none_then", label=pursuit.dimension(key).title)
     else:
         if not wish.ask:
-            turn.say("nothing_free_then")
+            _say_nothing_is_free(pursuit, when, times)
         turn.say("nearest_times")
     nearest = sorted(
         sorted(times, key=lambda timed: _distance(timed[0], when, turn.scene.now))[:NEAREST], key=lambda t: t[0]
     )
     wish.offered = When(days=(nearest[0][0].date(), nearest[-1][0].date()))
     _offer_times(pursuit, key, nearest, others)
+
+
+def _say_nothing_is_free(pursuit: Pursuit, when: When, times: list[Timed]) -> None:
+    """If no other hour of the day would do either, say so."""
+    day = when.days[0] if when.days and when.days[0] == when.days[1] else None
+    if day and all(start.date() != day for start, _ in times):
+        pursuit.turn.say("nothing_free_on", day=Value("date", day.isoformat()))
+    else:
+        pursuit.turn.say("nothing_free_then")
 
 
 def _distance(start: datetime, when: When, now: datetime) -> tuple[float, datetime]:

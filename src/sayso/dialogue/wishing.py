@@ -3,6 +3,7 @@
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
+from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extractOne
@@ -51,6 +52,10 @@ def give(turn: Turn, request: Request, command: Give) -> None:
         plan, wish = turn.form(request).plan, touch(turn, request, blank.key)
         if plan.outcome.type in ("change", "cancel") and blank.key == next(iter(plan.fields)) and not when.has_day:
             when = next(iter(when.excluded), when)  # "I can't make tomorrow" says which one it is
+        if blank.field.type == "date" and wish.when and (mended := _in_year(wish.when, command.words)):
+            when = mended
+        if blank.field.type == "date" and when.has_hour and _takes_no_hour(turn, request):
+            turn.say("whole_day")
         earlier = wish.offered if wish.offered and not when.has_day else wish.when
         wish.when, wish.offered, wish.ids = earlier.updated(when) if earlier else when, None, []
     elif blank.field.target:
@@ -62,6 +67,20 @@ def give(turn: Turn, request: Request, command: Give) -> None:
         else:
             earlier = request.values.get(blank.key) if blank.text == "person" else None
             set_value(turn, request, blank.key, _respelt(earlier, value) if earlier else value)
+
+
+def _in_year(when: When, said: str) -> When | None:
+    """ "Oops, 1948" mends the year of a day."""
+    if not (when.days and when.days[0] == when.days[1] and len(said) == 4 and said.isdigit() and said > "1000"):
+        return None
+    day = when.days[0] + relativedelta(year=int(said))
+    return When(days=(day, day))
+
+
+def _takes_no_hour(turn: Turn, request: Request) -> bool:
+    form = turn.form(request)
+    hourly = any(blank.timed or blank.field.type in ("time", "datetime", "period") for blank in form.blanks)
+    return form.plan.outcome.write_operation and not hourly
 
 
 def _respelt(name: str, said: str) -> str:

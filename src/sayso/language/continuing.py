@@ -22,8 +22,10 @@ def follow_up(hearing: Hearing, previous: Case) -> Case | None:
         return None
     if previous.outcome.write_operation:
         again = message.has(PHRASES["another"], hearing.part) or message.has(PHRASES["same_again"], hearing.part)
+        again = again or message.has(PHRASES["right_after"], hearing.part)
         again = again or bool(message.said(hearing.part) & CLASSES["relative"] and message.word(0) == "and")
-        unrelated = [token for token in hearing.said if token.word not in CLASSES["relative"] and not token.is_proper]
+        related = CLASSES["relative"] | {"after", "straight"}
+        unrelated = [token for token in hearing.said if token.word not in related and not token.is_proper]
         return previous if again and (not unrelated or previous.coverage > 0.3) else None
     return previous if previous.fit > 0.05 and previous.score >= best.score - CLOSE else None
 
@@ -59,8 +61,17 @@ def carry_on(hearing: Hearing, current: Case) -> Route:
         if case.score >= current.score + 0.25 and _leads_away(hearing, current, case):
             return route_to(hearing, case)
     restates = current.strongest >= 0.7
-    also = restates and current.named and hearing.context.confirming and "also" in hearing.message.said(hearing.part)
-    return Route(hearing.part, current.outcome.id, restates, evidence=current.evidence, another=bool(also))
+    also = hearing.context.confirming and hearing.message.has(PHRASES["as_well"], hearing.part)
+    also = also and bool(current.named) and (restates or _names_a_thing(hearing))
+    return Route(hearing.part, current.outcome.id, restates or also, evidence=current.evidence, another=also)
+
+
+def _names_a_thing(hearing: Hearing) -> bool:
+    """One that the request already has, and has room for just one of."""
+    context = hearing.context
+    fits = {fit for span in hearing.spans if span.kind == "name" for fit in span.fits}
+    blanks = (b for b in context.form(str(context.outcome)).blanks if b.key in context.filled and not b.field.many)
+    return any(b.field.target in fits and not context.kind_of(str(b.field.target)) for b in blanks)
 
 
 def _leads_away(hearing: Hearing, current: Case, case: Case) -> bool:
@@ -69,6 +80,12 @@ def _leads_away(hearing: Hearing, current: Case, case: Case) -> bool:
         return False
     if case.outcome.type == "change" and _amends_current(hearing, current, case) and not _names_another(hearing):
         return False
+    if (
+        hearing.context.confirming
+        and case.named > current.named
+        and case.outcome.type in ("book", "reserve", "purchase")
+    ):
+        return True  # it names something that this request has no place for
     if not on_the_way and _interrupts(hearing, current, case):
         return True
     # Free text may hold any words, so it takes more to lead away from a question for it.
@@ -109,6 +126,8 @@ def _amends_current(hearing: Hearing, current: Case, change: Case) -> bool:
         shared = any(token.weight_in(blank.terms) for blank in current.form.blanks if blank.role == "needed")
         return not shared and {"#change", "#appointment", "#day", "#time"}.isdisjoint(senses(token.word))
 
+    if hearing.context.confirming and current.named and current.named == len(hearing.spans) and len(hearing.said) == 1:
+        return True  # "assign to Sam", at the summary of a new ticket
     telling = [token for token, weight in zip(hearing.said, change.weights, strict=True) if weight >= STRONG]
     about_mine = "my" in said and any("#appointment" in senses(token.word) for token in telling)
     return not any(map(is_its_own, telling)) and (current.fit > 0 or not about_mine)

@@ -36,6 +36,8 @@ def bare_control(message: Message, context: Context) -> Control | None:
     if asks or message.has(CONTROLS["drop"]) or message.has(CONTROLS["resume"]):
         return None
     consent = judge(message.text, context.lexicon.yes_words, context.lexicon.no_words)
+    if consent.answer == "yes" and not (context.outcome or context.options) and message.has(CONTROLS["thanks"]):
+        return Control("thanks")
     is_the_note = asked and asked.text == "prose" and asked.field.required and consent.answer == "no"
     return Control(consent.answer) if consent.answer and not consent.question and not is_the_note else None
 

@@ -38,6 +38,7 @@ def _sets(table: str) -> dict[str, frozenset[str]]:
 CLASSES, DIRECTION = _sets("classes"), _sets("direction")
 PHRASES, CONTROLS, BARE_CONTROLS = _phrases("phrases"), _phrases("controls"), _phrases("bare_controls")
 SHORTHAND: Mapping[str, str] = _LISTS["shorthand"]
+MEALS: Mapping[str, str] = _LISTS["meals"]
 OUTCOME_TYPES: Mapping[str, str] = _LISTS["outcome_types"]
 GRAMMAR, NEGATION, CALENDAR = CLASSES["grammar"], CLASSES["negation"], CLASSES["calendar"]
 EMPTY = GRAMMAR | CLASSES["filler"]

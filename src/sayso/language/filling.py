@@ -69,7 +69,9 @@ def _count_or_hour(claim: Claim, message: Message, judge: "_Judge") -> Confused 
     span = claim.span
     if span.kind != "number" or not judge.times or not judge.context.confirming or message.loose(message.whole)[:1]:
         return None
-    counts = message.word(span.first - 1) in ("for", "are", "were", "be", "of") or message.word(span.last + 1) == "of"
+    counts = (
+        message.word(span.first - 1) in ("for", "are", "we", "were", "be", "of") or message.word(span.last + 1) == "of"
+    )
     return None if counts else Confused(span.words, (claim.blank.key, judge.times[-1].key))
 
 
@@ -238,7 +240,8 @@ class _Judge:
         )
         others = (other.found.when for other in around.message.spans_of("when") if other.first > span.first)
         later = any(span.found.when.has_day or other.has_hour for other in others)
-        return around.previous not in ("to", "for", "until") and bool(refused or described or later)
+        leads_in = around.message.word(span.first - 2) if around.previous == "the" else around.previous
+        return leads_in not in ("to", "for", "until") and bool(refused or described or later)
 
     def _circumstances(self, around: Surroundings, blank: Blank) -> float:
         score = _ROLE_BONUS[blank.role] + 0.1 * blank.field.required + 0.7 * (blank.key == self.asking)

@@ -66,7 +66,11 @@ def _wants_person(message: Message) -> bool:
             message, range(max(0, before.start - 2), who.start)
         ):
             return True
-    said = [token.word for token in message.tokens if token.word not in ("please", "i", "want", "need", "just")]
+    said = [
+        token.word
+        for token in message.tokens
+        if token.word not in ("please", "i", "want", "need", "just", "yes", "yeah", "ok")
+    ]
     return said in (["a", "person"], ["person"])
 
 

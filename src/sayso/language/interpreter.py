@@ -9,11 +9,12 @@ from sayso.language.english import CLASSES, PHRASES
 from sayso.language.filling import fill
 from sayso.language.implied import implied
 from sayso.language.lengths import claim_lengths, claim_shifts, minutes_in
+from sayso.language.lexicon import Form
 from sayso.language.message import SURE, Message
 from sayso.language.names import claim_names
 from sayso.language.questions import claim_questions, written_answer
 from sayso.language.reading import Command, Control, Give, Reading, Start, Unsure
-from sayso.language.references import claim_pick, indifference, references
+from sayso.language.references import claim_pick, claim_succession, indifference, references
 from sayso.language.routes import Route
 from sayso.language.splitting import split
 from sayso.language.strangers import claim_strangers
@@ -45,6 +46,7 @@ def interpret(text: str, context: Context) -> Reading:
         commands.insert(0, _RESTART)
     known = [context.profiles.words[request.outcome] for request in routes if request.outcome]
     unexplained = [t.plain for t in message.loose(message.whole) if all(t.weight_in(terms) < 0.3 for terms in known)]
+    said = message.said(message.whole)
     return Reading(
         tuple(commands),
         _confidence(commands, len(unexplained)),
@@ -52,7 +54,8 @@ def interpret(text: str, context: Context) -> Reading:
         text,
         minutes_in(text),
         any(message.phrase_at(at, PHRASES["repeatedly"]) for at in message.whole),
-        not CLASSES["everyone"].isdisjoint(message.said(message.whole)),
+        not said.isdisjoint(("it", "that")),
+        not said.isdisjoint(CLASSES["everyone"]),
     )
 
 
@@ -80,6 +83,8 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
     if not fresh and _explains_an_answer(message, context):
         for span in message.spans_of("when"):
             message.release(span)
+    _release_its_own_words(message, part, form, context)
+    succession = claim_succession(message, part, form)
     _claim_codes(message, part, blanks, context)
     if any(blank.timed for blank in blanks) and not any(blank.is_numeric for blank in blanks):
         quantities.claim_bare_hours(message, part)
@@ -95,7 +100,7 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
         not fresh and any(b.timed and b.key in context.filled for b in blanks)
     )
     length = claim_lengths(message, part, blanks, moves)
-    commands = [*fill(message, part, blanks, context, fresh), *length]
+    commands = [*fill(message, part, blanks, context, fresh), *length, *succession]
     given = {command.key for command in commands if isinstance(command, Give)}
     rest = [blank for blank in blanks if blank.key not in given]
     asked = next((blank for blank in rest if blank.key == context.asking and not fresh), None)
@@ -103,6 +108,15 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
     if asked and not commands:
         commands += indifference(message, part, asked)
     return [Start(request.outcome, request.another), *commands] if request.starts else commands
+
+
+def _release_its_own_words(message: Message, part: range, form: Form, context: Context) -> None:
+    """In "she has arrived", the status is what is to be, and not what to look her booking up by."""
+    outcome = form.plan.outcome
+    for span in message.spans_in(part) if outcome.type == "change" else ():
+        filters = span.fits and all(fit[0] == "=" and fit[1:] not in outcome.field for fit in span.fits)
+        if filters and span.kind == "name" and message.tokens[span.first].weight_in(context.profiles.words[outcome.id]):
+            message.take("talk", span.first, span.last)
 
 
 def _explains_an_answer(message: Message, context: Context) -> bool:

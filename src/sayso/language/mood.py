@@ -26,6 +26,8 @@ def is_polite(message: Message, at: int) -> bool:
 def is_request(message: Message, clause: range) -> bool:
     """ "Can I book…" is a question only in form."""
     first = opening(message, clause)
+    if message.phrase_at(first, PHRASES["is_possible"]) and any(s.kind == "when" for s in message.spans_in(clause)):
+        return True
     verbs = message.said(range(first + 2, min(first + 5, clause.stop)))
     if not is_polite(message, first) or verbs & CLASSES["telling"] or message.said(clause) & CLASSES["question"]:
         return False

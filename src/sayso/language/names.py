@@ -57,6 +57,8 @@ def claim_names(message: Message, context: Context) -> None:
     for at in message.whole:
         if message.word(at - 1) in _BEFORE_A_TOWN or (context.asked and len(message.tokens) == 1):
             _claim_town(message, at, context)
+        elif context.asked and context.asked.field.target and not message.spans:
+            _claim_street(message, at, context.asked.field.target, context)
         if message.word(at) in TITLES and message.word(at) != "miss" and message.is_free(at, at):
             _claim_stranger(message, at)
 
@@ -68,6 +70,13 @@ def _claim_town(message: Message, at: int, context: Context) -> None:
         dimensions = context.lexicon.schema.dimensions
         if fits := {d.id: 0.0 for d in dimensions if at_address(context.view, d.id, token.plain)}:
             message.claim("name", at, at, fits)
+
+
+def _claim_street(message: Message, at: int, dimension: str, context: Context) -> None:
+    """ "The Mill Road one", in answer to the question for a place."""
+    if message.word(at + 1) in CLASSES["street"] and at_address(context.view, dimension, message.word(at)):
+        message.claim("name", at, at, {dimension: 0.0})
+        message.claim("talk", at + 1, at + 1)
 
 
 def at_address(view: View, dimension: str, word: str) -> set[str]:

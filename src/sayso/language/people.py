@@ -1,7 +1,7 @@
 """Finds a person's name that is not in the catalog: the speaker's own, or a newcomer's."""
 
 from sayso.language.context import Context
-from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, PHRASES, VERBS, is_common
+from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, PHRASES, SHORTHAND, VERBS, is_common
 from sayso.language.message import LIKELY, POSSIBLE, SURE, Message, Token
 from sayso.language.mood import opening
 from sayso.matching.names import other_forms
@@ -60,7 +60,9 @@ def _name_from(message: Message, first: int, context: Context, surely: bool) -> 
     last = None
     for at in range(first, min(first + LONGEST_NAME, len(message.tokens))):
         token = message.tokens[at]
-        if at > first:
+        if at == first + 1 and _joins_a_couple(message, at, context):
+            continue
+        if at > first and message.word(at - 1) != "and":
             goes_on = token.capital or token.is_rare or token.word in CLASSES["name_particle"] or message.gap(at) == "-"
             if token.pause or (message.tokens[at - 1].upper and not goes_on):
                 break
@@ -70,11 +72,19 @@ def _name_from(message: Message, first: int, context: Context, surely: bool) -> 
     return last
 
 
+def _joins_a_couple(message: Message, at: int, context: Context) -> bool:
+    """ "Tom and Lucy Hart" is the name on one booking."""
+    capitals = [token.upper for token in message.tokens[at - 1 : at + 3]]
+    return message.word(at) == "and" and capitals == [True, False, True, True] and context.actor.kind == "customer"
+
+
 def _may_be_a_name(message: Message, at: int, context: Context, surely: bool) -> bool:
     """Many names are also words, so much depends on capitals and on how sure the cue was."""
     token, following = message.tokens[at], message.word(at + 1)
     if token.span or not token.word.isalpha() or (not token.capital and message.phrase_at(at, PHRASES["different"])):
         return False
+    if token.plain in SHORTHAND and token.upper and message.joins(at + 1) and message.tokens[at + 1].is_proper:
+        return True  # Ty is not thanking anyone
     if token.word in CLASSES["names_too"] and (surely or token.capital):
         return (following not in GRAMMAR or following in CLASSES["names_too"]) and (
             not following[:1].isdigit() or not message.is_free(at + 1, at + 1)

@@ -16,6 +16,10 @@ _DATE = re.compile(
     r"(\d{4}[-.]\d\d?[-.]\d\d?|\d\d?[-.]\d\d?[-.]\d{2,4})\b|\d\d?\.\d\d\b|(\d{1,2}\W+){2}|\d{4}\W+\d{4}$"
 )
 _IS = re.compile(r"['’]s(?= (good|fine|ok|okay|great|perfect)\b)")  # "10.30's good"
+_AGE = re.compile(
+    r"\b(?:s?he['’]?s|s?he is|aged?) \d\d?(?=$|[,!]| [^apo]|\.(?!\d)| and)|\b\d\d?[ -](?:years?|yrs?)[ -]old", re.I
+)
+_BARE_HOUR = re.compile(r"(?:0?[1-9]|1[0-2])(?:[0-5][05])?")
 FEWEST_DIGITS = 7
 
 
@@ -57,17 +61,18 @@ def _moves_to(message: Message) -> bool:
 
 def claim_times(message: Message, context: Context) -> None:
     backward = bool((blank := context.asked) and blank.field.looks_back)
+    text = _AGE.sub(lambda age: "\0" * len(age[0]), _without_codes(message))
     for looking_back in (backward, not backward) if context.lexicon.looks_back else (False,):
         calendar = context.lexicon.calendar(context.now, looking_back)
-        for mention in find_whens(_without_codes(message), calendar, expecting(message, context)):
+        for mention in find_whens(text, calendar, expecting(message, context)):
             message.claim_characters("when", mention.start, mention.end, mention)
 
 
 def claim_bare_hours(message: Message, part: range) -> None:
-    """ "Friday 10", in a request that has no use for a number."""
+    """ "Friday 10" or "Friday 315", in a request that has no use for a number."""
     for day, number in pairwise(message.spans_in(part)):
         adjoins = (day.kind, number.kind) == ("when", "number") and number.first == day.last + 1
-        if adjoins and not day.found.when.has_hour and number.words.isdigit() and 0 < int(number.words) <= 12:
+        if adjoins and not day.found.when.has_hour and _BARE_HOUR.fullmatch(number.words):
             message.take("when", day.first, number.last).found = day.found
 
 

@@ -7,9 +7,12 @@ from sayso.language.context import Context
 from sayso.language.english import CLASSES, PHRASES, VERB_GROUPS, senses
 from sayso.language.message import Message, Span
 from sayso.language.mood import is_question, is_request, opening
+from sayso.language.names import SMALL
 from sayso.language.reading import Give, Inquire
+from sayso.schema.models import Dimension, Field
 
 _IMPLIED = {"where": "#where", "wheres": "#where", "long": "#duration"}
+_UNTELLING = {"#free", "#add"}  # "gluten free" and "a new one" are not about opening
 _ASKING = CLASSES["question"] | {"is", "are", "does", "do"}
 
 
@@ -29,7 +32,18 @@ def claim_questions(message: Message, context: Context) -> list[Inquire]:
             if question and not _asks_for_an_outcome(message, clause, question, context):
                 found.append(question)
                 message.take("talk", clause.start, clause.stop - 1)
+            elif found and not question and _is_beyond_us(message, clause, context):
+                found.append(Inquire(message.quote(clause.start, clause.stop - 1)))
+                message.take("talk", clause.start, clause.stop - 1)
     return found
+
+
+def _is_beyond_us(message: Message, clause: range, context: Context) -> bool:
+    """A second question that has no answer is owned up to, and not passed over."""
+    plain = message.loose(clause) and not message.spans_in(clause)
+    return bool(plain) and not any(
+        case.strongest or case.belief > 0.5 for case in Hearing(message, clause, context).cases
+    )
 
 
 def written_answer(message: Message, context: Context) -> list[Inquire]:
@@ -74,7 +88,9 @@ def _clauses(message: Message) -> Iterator[range]:
 def _inquiry(message: Message, clause: range, context: Context) -> Inquire | None:
     opener, spans = message.word(opening(message, clause)), message.spans_in(clause)
     names = _names(spans, context)
-    named = {name.key for name in names}
+    if opener.startswith(("who", "where")):
+        names += tuple(sort for span in spans if not _dimension_of(span, context) and (sort := _sort(span, context)))
+    named = {name.key.partition(".")[0] for name in names}
     fields, heading = _fields(message, clause, named, context), _heading(message, clause, context)
     if opener in ("what", "which") and not fields and (sort := _of_one_sort(message, clause, context)):
         return Inquire(message.quote(clause.start, clause.stop - 1), (sort,), dimension=sort.key.partition(".")[0])
@@ -103,13 +119,18 @@ def _names(spans: list[Span], context: Context) -> tuple[Give, ...]:
 
 def _of_one_sort(message: Message, clause: range, context: Context) -> Give | None:
     """ "What teas do you have?", where tea is one value of a catalog's field."""
-    spans, schema = message.spans_in(clause), context.lexicon.schema
+    spans = message.spans_in(clause)
     asks = len(spans) == 1 and spans[0].first == opening(message, clause) + 1 and "you" in message.said(clause)
-    for dimension in schema.dimensions if asks and not context.outcome else ():
+    return _sort(spans[0], context) if asks and not context.outcome else None
+
+
+def _sort(span: Span, context: Context) -> Give | None:
+    schema = context.lexicon.schema
+    for dimension in schema.dimensions:
         listed = context.view.entities(dimension.id) and not dimension.scopes and dimension.id not in schema.producers
         for field in context.view.fields(dimension.id) if listed else ():
-            if f"={field.key}" in spans[0].fits:
-                return Give(f"{dimension.id}.{field.key}", spans[0].words)
+            if f"={field.key}" in span.fits:
+                return Give(f"{dimension.id}.{field.key}", span.words)
     return None
 
 
@@ -123,20 +144,21 @@ def _implied(message: Message, clause: range) -> set[str]:
     implied = {_IMPLIED[word] for word in said if word in _IMPLIED}
     if _asks_for_hours(message, clause):
         implied.add("#hours")
-    return implied | {"#price"} if message.has(PHRASES["price_question"], clause) else implied
+    priced = message.has(PHRASES["price_question"], clause) or "cheapest" in said
+    return implied | {"#price"} if priced else implied
 
 
 def _asks_for_hours(message: Message, clause: range) -> bool:
     """ "Are you open on Sunday?" and "does she work Tuesdays?" ask for no free time."""
     about_days = message.said(clause) & {"when", "days"} or any(s.kind == "when" for s in message.spans_in(clause))
-    works = message.said(clause) & {"work", "works"} and about_days
+    works = message.said(clause) & {"work", "works", "working"} and about_days
     return bool(works) or message.has(PHRASES["hours_question"], clause)
 
 
 def _fields(message: Message, clause: range, named: set[str], context: Context) -> tuple[str, ...]:
     """The entity fields that it asks for. Those of a named entity are preferred."""
     lexicon = context.lexicon
-    asked = {sense for token in message.loose(clause) for sense in senses(token.word)} - VERB_GROUPS
+    asked = {sense for token in message.loose(clause) for sense in senses(token.word)} - VERB_GROUPS - _UNTELLING
     asked -= {sense for terms in lexicon.dimensions.values() for sense in terms if sense[0] != "#"}
     asked |= _implied(message, clause)
     found = [
@@ -144,6 +166,7 @@ def _fields(message: Message, clause: range, named: set[str], context: Context) 
         for dimension in lexicon.schema.dimensions
         for field in (context.view.fields(dimension.id) if context.view.entities(dimension.id) else ())
         if any(lexicon.traits.get((dimension.id, field.key), {}).get(sense, 0) >= 0.75 for sense in asked)
+        or _is_one_of_its_values(message, clause, dimension, field, context)
     ]
     own = [key for id, key in found if id in named]
     # Where someone works, and when, is theirs to tell; its phone number is not their phone number.
@@ -153,13 +176,26 @@ def _fields(message: Message, clause: range, named: set[str], context: Context) 
     return tuple(dict.fromkeys(own or [key for _, key in found if borrowed]))
 
 
+def _is_one_of_its_values(
+    message: Message, clause: range, dimension: Dimension, field: Field, context: Context
+) -> bool:
+    """ "Is the Sumatra dark?" asks for its roast."""
+    listed = not dimension.scopes and dimension.id not in context.lexicon.schema.producers
+    if not listed or field.type != "text" or field.key == "name" or len(context.view.entities(dimension.id)) > SMALL:
+        return False
+    values = {str(value).casefold() for value in context.view.holders(dimension.id, field.key)}
+    return any(token.plain in values for token in message.loose(clause))
+
+
 def _heading(message: Message, clause: range, context: Context) -> str | None:
     said, implied = message.loose(clause), _implied(message, clause)
     enum_values = (s for s in message.spans_in(clause) if s.kind == "name" and s.fits and not _dimension_of(s, context))
     said = [*said, *(token for span in enum_values for token in message.tokens[span.first : span.last + 1])]
 
     def score(heading: str) -> float:
-        terms = context.lexicon.headings[heading]
+        terms = {
+            sense: weight for sense, weight in context.lexicon.headings[heading].items() if sense not in _UNTELLING
+        }
         matched = sum(token.weight_in(terms) for token in said) + 0.7 * len(implied & terms.keys())
         length = max(sum(sense[0] != "#" and weight == 1 for sense, weight in terms.items()), 1)
         return float(matched / length**0.3) if matched * 4 >= len(said) else 0

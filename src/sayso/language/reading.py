@@ -35,6 +35,14 @@ class Same(Struct, frozen=True):
     """ "Her", or "same as before": the value that this key, or with no key every value, last had."""
 
     key: str | None = None
+    day: bool = False
+    """Of a time, it is the day that is kept and not the hour."""
+
+
+class After(Struct, frozen=True):
+    """ "Straight after": the first free time that follows the one just booked."""
+
+    key: str
 
 
 class Reopen(Struct, frozen=True):
@@ -100,7 +108,7 @@ class Control(Struct, frozen=True):
     signal: Signal
 
 
-Command = Start | Give | RuleOut | Anyone | Same | Reopen | Pick | Confused | Inquire | Unsure | Control
+Command = Start | Give | RuleOut | Anyone | Same | After | Reopen | Pick | Confused | Inquire | Unsure | Control
 
 
 class Reading(Struct, frozen=True):
@@ -113,5 +121,7 @@ class Reading(Struct, frozen=True):
     """How long something is to last."""
     repeatedly: bool = False
     """It is wanted every week, or the like."""
+    points_back: bool = False
+    """It speaks of "it" or "that"."""
     of_everyone: bool = False
     """It asks "who" or "everyone", and so is not about whoever was last spoken of."""

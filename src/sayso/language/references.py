@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
-from sayso.language.english import CLASSES, PHRASES, senses
+from sayso.language.english import CLASSES, MEALS, PHRASES, senses
 from sayso.language.lexicon import Form
 from sayso.language.message import Message, Token
 from sayso.language.numbers import find_numbers
-from sayso.language.reading import Anyone, Command, Give, Pick, Reopen, RuleOut, Same
+from sayso.language.reading import After, Anyone, Command, Give, Pick, Reopen, RuleOut, Same
 
 _KINDS = {"someone_else": "people", "somewhere_else": "places", "anyone": "people", "anywhere": "places"}
 
@@ -32,6 +32,7 @@ def _position(message: Message, at: int, noun: bool, context: Context) -> int | 
     if token.span and token.span.kind == "number" and token.span.first == at:
         number = token.span.found
         bare = alone and not (asked and (asked.is_numeric or asked.text)) and token.word != "one"
+        bare = bare and not (message.has(PHRASES["amends"]) and _counts_something(context))
         counts = bare or (number.ordinal and (noun or alone)) or message.word(at - 1) in ("option", "number", "choice")
         return int(number.value) if counts and 0 < number.value <= context.options else None
     if (
@@ -44,6 +45,10 @@ def _position(message: Message, at: int, noun: bool, context: Context) -> int | 
     if (token.span and token.span.last > at) or not (noun or (alone and not token.span)):
         return None
     return -1 if message.phrase_at(at, PHRASES["last_option"]) else message.phrase_at(at, PHRASES["first_option"])
+
+
+def _counts_something(context: Context) -> bool:
+    return bool(context.outcome and any(blank.is_numeric for blank in context.form(context.outcome).blanks))
 
 
 def _is_a_place_in_the_list(message: Message, at: int, context: Context) -> bool:
@@ -72,12 +77,43 @@ def references(
     if times and (found_same := next(message.find(PHRASES["same_time"], part), None)):
         message.claim("talk", found_same.start, found_same.stop - 1)
         yield Same(times[-1].key)
+    if times and (found_day := next(message.find(PHRASES["same_day"], part), None)):
+        message.claim("talk", found_day.start, found_day.stop - 1)
+        yield Same(times[-1].key, day=True)
     wanted_time = next((blank for blank in reversed(blanks) if blank.timed), None)
     if wanted_time and (found_first := next(message.find(PHRASES["first_free"], part), None)):
         message.claim("talk", found_first.start, found_first.stop - 1)
         yield Give(wanted_time.key, "earliest")
+    yield from _by_meal(message, part, form, asked, context)
     yield from _by_label(message, part, form, blanks, context)
     yield from _pronoun(message, part, things, context)
+
+
+def claim_succession(message: Message, part: range, form: Form) -> list[Command]:
+    """ "Right after the cut" names no service."""
+    timed = next((blank for blank in reversed(form.blanks) if blank.timed), None)
+    found = next(message.find(PHRASES["right_after"], part), None)
+    if not timed or not found or form.plan.outcome.type not in ("book", "reserve"):
+        return []
+    last = found.stop - 1 + (message.word(found.stop) in CLASSES["determiner"] | {"it", "him"})
+    named = message.tokens[last + 1].span if last + 1 in part and not message.tokens[last + 1].pause else None
+    if named and named.kind == "name" and message.word(found.stop - 1) == "after":
+        last = named.last
+    elif message.joins(last + 1) and message.tokens[last + 1].is_content and message.word(found.stop - 1) == "after":
+        return []  # "just after school"
+    message.take("talk", found.start, last)
+    return [After(timed.key)]
+
+
+def _by_meal(message: Message, part: range, form: Form, asked: Blank | None, context: Context) -> Iterator[Command]:
+    """Where a meal is what is booked, or is the whole answer, it tells the time of day."""
+    timed = next((blank for blank in reversed(form.blanks) if blank.timed), None)
+    if not timed or any(span.found.when.has_hour for span in message.spans_of("when")):
+        return
+    own = context.profiles.words[form.plan.outcome.id]
+    for token in (loose := message.loose(part)):
+        if token.word in MEALS and (token.weight_in(own) or (asked is timed and len(loose) == 1)):
+            yield Give(timed.key, MEALS[token.word])
 
 
 def indifference(message: Message, part: range, asked: Blank) -> Iterator[Command]:

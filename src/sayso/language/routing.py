@@ -61,7 +61,10 @@ def _afresh(hearing: Hearing) -> Route:
     if not plainly_books and not is_convincing(best, few_outcomes=len(hearing.cases) <= FEW):
         close = [case for case in hearing.cases[:FEW] if case.score > best.score - CLOSE]
         plausible = [case for case in close if (case.strongest >= 0.7 and case.coverage >= 0.25) or _is_likely(case)]
-        return Route(hearing.part, unsure=tuple(case.outcome.id for case in plausible or _timed_wish(hearing)))
+        wished = [] if plausible else _timed_wish(hearing)
+        if wished and not hearing.said:
+            return route_to(hearing, wished[0])
+        return Route(hearing.part, unsure=tuple(case.outcome.id for case in plausible or wished))
     margin = LEARNT_TOSS_UP if hearing.beliefs else TOSS_UP
     rivals = [
         c for c in others[:FEW] if c.score > best.score - margin and c.evidence and not are_steps(c.form, best.form)
@@ -77,7 +80,7 @@ def _change_of_plan(hearing: Hearing) -> Route | None:
     said = next((at for at in part if message.phrase_at(at, PHRASES["cannot_come"])), None)
     cancels = any("#cancel" in senses(token.word) and token.word in VERBS for token in hearing.said)
     ways = {case.outcome.type: case for case in reversed(hearing.cases) if case.outcome.type in ("change", "cancel")}
-    if cancels and "cancel" not in ways and hearing.cases[0].outcome.type in ("book", "reserve"):
+    if cancels and "cancel" not in ways and (hearing.cases[0].outcome.type in ("book", "reserve", "purchase")):
         return Route(part)
     times = any(span.kind in ("when", "number") for span in hearing.spans) and "instead" in message.said(part)
     if "change" in ways and (

@@ -60,10 +60,11 @@ def _cuts(message: Message, context: Context) -> list[int]:
 
 
 def _begins_a_name(message: Message, at: int) -> bool:
-    """With or without an article or a number before it."""
-    spans = [token.span for token in message.tokens[at : at + 2]]
-    counted = message.word(at) in CLASSES["determiner"] or (spans[:1] and spans[0] and spans[0].kind == "number")
-    return any(span and span.kind == "name" for span in spans[: 1 + bool(counted)])
+    """With or without an article, a number or "a box of" before it."""
+    kinds = [token.span and token.span.kind for token in message.tokens[at : at + 5]]
+    counted = message.word(at) in CLASSES["determiner"] or kinds[:1] == ["number"]
+    packed = counted and message.word(at + 1) in CLASSES["container"] and message.word(at + 2) == "of"
+    return "name" in kinds[: 1 + counted + 2 * packed + (packed and message.word(at + 3) == "the")]
 
 
 def _is_another(message: Message, left: Route, rest: range, following: int, context: Context) -> bool:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from sayso.language.consent import Consent, judge
@@ -123,3 +125,31 @@ def test_harmless_words_that_add_up_to_something_else_are_not_a_yes(text):
 @pytest.mark.parametrize("text", ["yes it is correct all", "yes you go ahead", "yes I am agree", "perfect, so glad"])
 def test_an_outright_yes_survives_loose_grammar(text):
     assert judge(text).answer == "yes"
+
+
+def test_no_condition_delay_or_second_thought_passes_for_a_yes():
+    lines = Path(__file__).with_name("near_yeses.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    cases = [line.split("\t") for line in lines]
+    assert len(cases) > 600
+    assert [(doing, text) for doing, text in cases if judge(text, doing=doing).answer == "yes"] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    replies("""
+        Nothing to change, please put it through | I've checked it and everything is accurate | You have my go-ahead
+        Yes, my husband will be thrilled | I see, that looks right | 100% correct | Yes, please make me a booking
+    """),
+)
+def test_a_yes_may_be_put_at_length(text):
+    assert judge(text) == Consent("yes")
+
+
+@pytest.mark.parametrize("text", ["yes thats fien", "that lokks good", "yesplease", "Gerat, go ahead", "it isperfect"])
+def test_one_slip_is_mended(text):
+    assert judge(text) == Consent("yes")
+
+
+@pytest.mark.parametrize("text", ["thats nto right", "yes it is finn", "yes its fibe", "yes greta", "yes it is wors"])
+def test_a_slip_that_may_be_a_name_a_number_or_a_complaint_is_not(text):
+    assert judge(text).answer != "yes"

@@ -1,13 +1,13 @@
 """Plays conversations, and reads a whole database with no help from the code under test."""
 
 import re
-import zlib
 from random import Random
 
 from sqlalchemy import MetaData, select
 
 from sayso.examples.demo import converse
 from sayso.operations.actor import Actor
+from sayso.storage.tables import Compressed
 
 MANAGER = Actor("staff", "morgan", frozenset({"*"}))
 
@@ -35,5 +35,7 @@ def holders(database, pattern):
         for name, rows in contents(database).items()
         for row in rows
         for column, value in row.items()
-        if re.search(pattern, str(zlib.decompress(value) if column == "reply" else value), re.IGNORECASE)
+        if re.search(
+            pattern, str(Compressed().process_result_value(value, None) if column == "reply" else value), re.IGNORECASE
+        )
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import dist
 
-from sayso.language.clauses import GRAMMAR, KNOWN
+from sayso.language.consent.grammar import GRAMMAR, KNOWN
 from sayso.language.english import CALENDAR, NEGATION, is_english
 from sayso.language.numbers import NUMBER_WORDS
 from sayso.matching.names import other_forms

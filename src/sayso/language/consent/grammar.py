@@ -19,7 +19,7 @@ SHORTEST_MISTYPED = 5
 _SPELLINGS = {spelling: usual for usual, spellings in GRAMMAR["spellings"].items() for spelling in spellings.split()}
 _OFTEN_MISTYPED = GRAMMAR["often_mistyped"].split()
 _LINES = [line for rules in (GRAMMAR["rules"], *GRAMMAR["doing"].values()) for rule in rules.values() for line in rule]
-_PIECE = re.compile(r"<(\w+)>|[a-z]+|[(\[\]_ ]")
+_PIECE = re.compile(r"<(\w+)>|[a-z]+|[(\[\]{}_ ]")
 _VOCABULARY = re.findall("[a-z]+", re.sub(r"<\w+>", "", " ".join(_LINES)))
 _LETTERS = {word: chr(0x100 + number) for number, word in enumerate(dict.fromkeys(_VOCABULARY))}
 KNOWN = frozenset({*_LETTERS, *_SPELLINGS})
@@ -33,7 +33,7 @@ def rule(name: str, doing: str = "other", repeated: bool = False) -> re.Pattern[
 
 @cache
 def _source(name: str, doing: str) -> str:
-    symbols = {"(": "(?:", "[": "(?:", "]": ")?", " ": "", "_": ".", **_LETTERS}
+    symbols = {"(": "(?:", "[": "(?:", "]": ")?", "{": "(?!", "}": ")", " ": "", "_": ".", **_LETTERS}
 
     def translate(match: re.Match[str]) -> str:
         return _source(match[1], doing) if match[1] else symbols[match[0]]

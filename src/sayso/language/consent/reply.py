@@ -1,88 +1,18 @@
-"""Is this a yes? A small, closed grammar that must explain every word, and errs toward asking again."""
+"""A reply to a summary, cut into the clauses of the grammar."""
 
 import re
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
-from functools import lru_cache
-from itertools import chain, pairwise
-from typing import Literal
+from itertools import pairwise
 
-from msgspec import Struct
+from sayso.language.consent.grammar import STRANGE, letters, rule, spelled
+from sayso.language.consent.slips import meant_by
 
-from sayso.language.clauses import GRAMMAR, STRANGE, letters, rule, spelled
-from sayso.language.numbers import find_numbers
-from sayso.language.slips import meant_by
-from sayso.language.when import Calendar, find_whens
-from sayso.matching.words import words
-
-LONGEST = 400  # characters; nobody says a plain yes at greater length
 _AND = letters("and")
-_SIGNS = str.maketrans(
-    dict.fromkeys(GRAMMAR["signs"]["harmless"] + "\ufe0f🏻🏼🏽🏾🏿", " ")
-    | dict.fromkeys(GRAMMAR["signs"]["yes"], " yes, ")
-    | dict.fromkeys(GRAMMAR["signs"]["no"], " no, ")
-    | {"’": "'", "‘": "'", "\n": ","}
-)
 _TOKEN = re.compile(r"\b100%|[^\W_]+(?:['-][^\W_]+)*'?|[:;]-?\)|\S")  # a hyphen inside a word is no pause
 _PAUSES = frozenset({*",.!;-–—", ":)", ":-)", ";)"})
-_QUESTION_MARK = re.compile("[?¿？؟]")
-_HALF_HEARTED = re.compile(
-    r"\s*(?:(?:\w+\s*\.{3,}\s*)+|(?:oh\W+)?(?:yeah|yea|ya)\W+right\W*(?:mate\W*)?)\s*", re.IGNORECASE
-)  # "ok...", "yeah right"
-_ANY_DAY = Calendar(datetime(2000, 1, 1, tzinfo=UTC), day_first=False)  # only whether a date is named matters
 
 
-class Consent(Struct, frozen=True):
-    answer: Literal["yes", "no"] | None
-    question: str = ""  # asked after a yes, as it was typed
-
-
-@lru_cache(maxsize=1)  # a turn asks more than once
-def judge(
-    text: str,
-    extra_yes: frozenset[str] = frozenset(),
-    extra_no: frozenset[str] = frozenset(),
-    doing: str | None = "book",
-) -> Consent:
-    """`extra_yes` and `extra_no` are a business's own whole replies, in any language.
-
-    `doing` is the type of the outcome being confirmed, so that "book it" agrees to a booking and to nothing else.
-    """
-    if len(text) > LONGEST:
-        return Consent(None)
-    text = text.translate(_SIGNS)
-    if _is_listed(text, extra_no):
-        return Consent("no")
-    if _is_listed(text, extra_yes):
-        return Consent("yes")
-    doing = "book" if doing == "reserve" else doing
-    reply = _Reply(text, doing if doing and doing in GRAMMAR["doing"] else "other")
-    verdicts = (_verdict(reading) for reading in chain([reply], reply.mended()) if reading.may_be_an_answer())
-    return next((verdict for verdict in verdicts if verdict.answer), Consent(None))
-
-
-def _verdict(reply: "_Reply") -> Consent:
-    text = reply.text
-    whole, agreed = len(reply.words), reply.agreed()
-    if (whole in agreed and not _HALF_HEARTED.fullmatch(text)) or reply.is_just("initial"):
-        return Consent(None if rule("idiom").search(reply.said(0, whole)) else "yes")
-    if whole in reply.explained("refusal", "regret"):
-        return Consent("no")
-    for place in sorted(agreed - {whole}, reverse=True):
-        question = text[reply.tokens[place].start() :].strip()
-        if reply.may_turn_to_a_question(place) and _only_asks(question):
-            return Consent("yes", question)
-    return Consent(None)
-
-
-def _is_listed(text: str, phrases: frozenset[str]) -> bool:
-    if not phrases or _QUESTION_MARK.search(text):
-        return False
-    said = words(text)
-    return bool(said) and any(said == words(phrase) for phrase in phrases)
-
-
-class _Reply:
+class Reply:
     """A reply's words, and the ways of cutting them into clauses. No clause runs across punctuation."""
 
     LONGEST_CLAUSE, LONGEST_MENDED = 14, 20  # words
@@ -96,13 +26,13 @@ class _Reply:
         self.pauses.add(len(self.words))
         self.stretches = list(pairwise([0, *sorted(self.pauses)]))
 
-    def mended(self) -> Iterator["_Reply"]:
+    def mended(self) -> Iterator["Reply"]:
         """The other readings of a reply that has one strange word. A capital marks a name."""
         if self.words.count(STRANGE) == 1 and len(self.words) <= self.LONGEST_MENDED:
             typed = self.tokens[at := self.words.index(STRANGE)]
             for meant in meant_by(typed[0]) if not at or at in self.pauses or typed[0].islower() else ():
                 text = self.text[: typed.start()] + meant + self.text[typed.end() :]
-                yield _Reply(text, self.doing, None if " " in meant else at)
+                yield Reply(text, self.doing, None if " " in meant else at)
 
     def said(self, start: int, end: int) -> str:
         return "".join(self.words[start:end])
@@ -183,24 +113,3 @@ class _Reply:
         so_far = self.said(0, place)
         ended = place in self.pauses or bool(rule("finished").search(so_far))
         return ended and not rule("checking").search(so_far) and not rule("idiom").search(so_far.removesuffix(_AND))
-
-
-def _only_asks(question: str) -> bool:
-    """Is it all a request for information, which leaves the summary as it is?"""
-    if re.search(r"[^\w\s,.!?'-]", question) or find_numbers(question) or find_whens(question, _ANY_DAY):
-        return False
-    parts = [_without_asides(part) for part in re.split(r"[.!?,]|\s-+\s|\b(?:and|then|plus)\b", question, flags=re.I)]
-    parts = [part for part in parts if part]
-    if not parts or any(rule("wary").search(rule("innocent").sub("", part)) for part in parts):
-        return False
-    rest_asks = all(_asks(part) or rule("adding").match(part) for part in parts[1:])
-    return rest_asks and _asks(parts[0]) and len(words(question)) > 2
-
-
-def _without_asides(text: str) -> str:
-    said = "".join(map(spelled, words(text)))
-    return rule("aside", repeated=True).sub("", said, count=1)
-
-
-def _asks(said: str) -> bool:
-    return bool(rule("asking").match(said) or rule("requesting").match(said))

@@ -73,6 +73,11 @@ def test_what_cannot_be_read_is_named(text, cause):
         parse_hours(text)
 
 
+@pytest.mark.parametrize("days", ["M.-F.", "Mon...Fri"])
+def test_days_may_be_cut_short_with_full_stops(days):
+    assert parse_hours(f"{days} 9-5") == parse_hours("Mon-Fri 9-5")
+
+
 def test_closures_without_a_year_come_round_and_may_span_new_year():
     hours = parse_hours("9-5").less(parse_closed("Dec 24 - Jan 2, 2027-03-09 2pm-4pm, 30 Dec - 4 Jan 2029"))
     days = [date(2027, 12, 23), date(2027, 12, 24), date(2031, 1, 2), date(2028, 1, 3), date(2029, 1, 3)]

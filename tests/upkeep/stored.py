@@ -11,6 +11,8 @@ from sayso.storage.tables import Compressed
 
 MANAGER = Actor("staff", "morgan", frozenset({"*"}))
 
+UNPACK = Compressed().process_result_value
+
 
 def play(chat, *lines, **answers):
     """Answers every question and summary, and returns the outcomes that succeeded."""
@@ -35,7 +37,5 @@ def holders(database, pattern):
         for name, rows in contents(database).items()
         for row in rows
         for column, value in row.items()
-        if re.search(
-            pattern, str(Compressed().process_result_value(value, None) if column == "reply" else value), re.IGNORECASE
-        )
+        if re.search(pattern, str(UNPACK(value, None) if column == "reply" else value), re.IGNORECASE)
     }

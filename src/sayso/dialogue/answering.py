@@ -11,7 +11,6 @@ from sayso.dialogue.resolving import named
 from sayso.dialogue.turn import Turn
 from sayso.language.reading import Inquire
 from sayso.matching.words import words
-from sayso.schema.models import Field
 
 MOST_DESCRIBED, MOST_LISTED = 6, 15
 _PHRASED = frozenset({"price", "price_from", "address", "duration", "hours"})  # with a template of their own
@@ -69,7 +68,7 @@ def _tell_fields(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) 
     for dimension in [owner for owner in owners if owner in mentioned] or owners:
         subjects = _subjects(turn, dimension, mentioned)
         fields = [field for field in scene.view.fields(dimension) if field.key in question.fields and not field.target]
-        subjects = _singled_out(subjects, fields, set(words(question.words)))
+        subjects = _cheapest(subjects) if "cheapest" in words(question.words) else subjects
         if len(subjects) == 1 and not scene.schema.dimension[dimension].scopes:
             turn.state.topic[dimension] = turn.state.recent[dimension] = subjects[0].id
         for entity in subjects[:MOST_DESCRIBED]:
@@ -89,13 +88,9 @@ def _tell_fields(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) 
     return told
 
 
-def _singled_out(subjects: list[Entity], fields: list[Field], said: set[str]) -> list[Entity]:
-    """The cheapest, or those that have the value asked about, if the question names either."""
+def _cheapest(subjects: list[Entity]) -> list[Entity]:
     prices = {e.id: price for e in subjects if isinstance(price := e.fields.get("price"), int | float)}
-    if prices and "cheapest" in said:
-        return [entity for entity in subjects if prices.get(entity.id) == min(prices.values())]
-    texts = [field.key for field in fields if field.type == "text"]
-    return [e for e in subjects if any(str(e.fields.get(key)).casefold() in said for key in texts)] or subjects
+    return [entity for entity in subjects if prices and prices.get(entity.id) == min(prices.values())] or subjects
 
 
 def _subjects(turn: Turn, dimension: str, mentioned: dict[str, Set[str]]) -> list[Entity]:
@@ -123,7 +118,7 @@ def _tell_links(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) -
     names = [
         portrait(entity, scene)
         for dimension, ids in mentioned.items()
-        if len(ids) == 1 and (entity := view.get(dimension, min(ids)))
+        if len(ids) == 1 and dimension != question.dimension and (entity := view.get(dimension, min(ids)))
     ]
     if question.dimension is None:
         joined = any(len(view.joined_by(link) & mentioned.keys()) > 1 for link in scene.schema.relationships)
@@ -142,7 +137,9 @@ def _tell_links(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) -
         if len(ids) < 5_000
         else []
     )
-    if 1 < len(ids) <= MOST_LISTED:
+    if len(ids) == 1:
+        turn.state.topic[question.dimension] = turn.state.recent[question.dimension] = min(ids)
+    elif len(ids) <= MOST_LISTED:
         turn.state.listed = {question.dimension: sorted(ids)}
         turn.state.recent.pop(question.dimension, None)
     if not ids:

@@ -46,6 +46,10 @@ def _changes_nothing(pursuit: Pursuit, time: Entity) -> bool:
     zone, schema = pursuit.scene.now.tzinfo, pursuit.view.schema
     if not standing or not time.is_free_time or time.start(zone) != standing[0].start(zone):
         return False
+    if any(
+        standing[0].fields.get(key, value) != value for key, value in pursuit.wire.items() if isinstance(value, int)
+    ):
+        return False
     chosen = {found[0].type: found[0].id for found in pursuit.chosen.values()}
     now = chosen | links_of(time, schema)
     return all(now.get(dimension, id) == id for dimension, id in links_of(standing[0], schema).items())

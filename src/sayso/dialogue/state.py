@@ -55,6 +55,8 @@ class Request(Struct, omit_defaults=True):
     batch: int
     """Requests that were made together pass their entities on, and stop together."""
     values: dict[str, Any] = {}
+    more: dict[str, int] = {}
+    """At a change, how many to add to a count of what stands, until that is known."""
     wishes: dict[str, Wish] = {}
     found: dict[str, Finding] = {}
     hints: list[str] = []

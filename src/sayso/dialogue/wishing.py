@@ -12,6 +12,7 @@ from sayso.dialogue.portraits import shown
 from sayso.dialogue.state import Choice, Finding, Request, Wish
 from sayso.dialogue.turn import Turn
 from sayso.language.blanks import Blank
+from sayso.language.counting import more_in
 from sayso.language.lengths import length_in, shift_in
 from sayso.language.reading import Give
 from sayso.language.values import Unfit, read_value
@@ -60,6 +61,8 @@ def give(turn: Turn, request: Request, command: Give) -> None:
         wish.when, wish.offered, wish.ids = earlier.updated(when) if earlier else when, None, []
     elif blank.field.target:
         _give_name(turn, request, blank, command.words)
+    elif blank.field.type == "integer" and (more := more_in(command.words)):
+        _add(turn, request, blank.key, more)
     elif blank.field.type not in TEMPORAL:
         value = read_value(command.words, blank.field, turn.scene.lexicon, turn.scene.view)
         if isinstance(value, Unfit):
@@ -67,6 +70,14 @@ def give(turn: Turn, request: Request, command: Give) -> None:
         else:
             earlier = request.values.get(blank.key) if blank.text == "person" else None
             set_value(turn, request, blank.key, _respelt(earlier, value) if earlier else value)
+
+
+def _add(turn: Turn, request: Request, key: str, more: int) -> None:
+    """ "One more" counts from what was said before or, at a change, from what stands."""
+    if key not in request.values and turn.form(request).plan.outcome.type == "change":
+        request.more[key] = more
+    else:
+        give(turn, request, Give(key, str(max(request.values.get(key, 0) + more, 0))))
 
 
 def _in_year(when: When, said: str) -> When | None:

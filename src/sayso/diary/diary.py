@@ -97,17 +97,20 @@ class Diary(DiaryReader):
         booking = self._insert(place, "imported", _whom(name, customer, subject) | {"source": source}, parameters)
         return Adopted(booking, new=True, clashes=self._select(bookings.c.id.in_(clashing)) if clashing else [])
 
-    def move(self, id: str, slot: Slot | str) -> Booking:
-        """To another time, or other entities. What the slot leaves open stays. On Conflict nothing has changed."""
+    def move(self, id: str, slot: Slot | str, *, party: int | None = None) -> Booking:
+        """To another time, entities or party. What the slot leaves open stays. On Conflict nothing has changed."""
         booking = self._changeable(id)
         slot = self.slot(slot) if isinstance(slot, str) else slot
         kept = {kind: id for kind, id in booking.choices.items() if kind not in {*self.offering.unasked, *slot.choices}}
-        place = self._take(replace(slot.including(kept), party=booking.party), moving=booking)
+        party = party or booking.party
+        place = self._take(replace(slot.including(kept), party=party), moving=booking)
         self.connection.execute(holds.delete().where(holds.c.booking == id))
         self._hold(id, place)
-        now_chosen = {"SLOT": slot.id, **place.terms.choices}
+        now_chosen = {"SLOT": slot.id, self.rules.party_field: party, **place.terms.choices}
         parameters = {key: now_chosen.get(key, value) for key, value in booking.parameters.items()}
-        return self._update(booking, "moved", self._when(place) | {"parameters": json.dumps(parameters)})
+        return self._update(
+            booking, "moved", self._when(place) | {"party": party, "parameters": json.dumps(parameters)}
+        )
 
     def cancel(self, id: str) -> Booking:
         booking = self._changeable(id)

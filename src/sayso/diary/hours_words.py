@@ -90,7 +90,8 @@ def words(text: str) -> Iterator[Word]:
 
 
 def _weekdays(said: str) -> tuple[int, ...]:
-    ends = [next(n for n, day in enumerate(WEEKDAYS) if day.startswith(end[:2])) for end in re.split(_TO, said)]
+    names = (end.strip(". ")[:2] for end in re.split(_TO, said))
+    ends = [next(n for n, day in enumerate(WEEKDAYS) if day.startswith(name)) for name in names]
     return tuple((ends[0] + step) % 7 for step in range((ends[-1] - ends[0]) % 7 + 1))
 
 

@@ -16,7 +16,8 @@ def follow_up(hearing: Hearing, previous: Case) -> Case | None:
     if sequel and sequel.score >= best.score - 2 * CLOSE and _moves_on(hearing, previous, sequel):
         return sequel
     change = next((case for case in hearing.cases if case.outcome.type == "change" and case.fit >= 0), None)
-    if change and previous.outcome.type in ("book", "reserve") and message.has(PHRASES["amends"], hearing.part):
+    amends = message.has(PHRASES["amends"], hearing.part) or (change and _is_a_new_count(hearing, change))
+    if change and previous.outcome.type in ("book", "reserve") and amends:
         return change
     if previous.score < best.score - CLOSE and best.strongest >= STRONG:
         return None
@@ -28,6 +29,17 @@ def follow_up(hearing: Hearing, previous: Case) -> Case | None:
         unrelated = [token for token in hearing.said if token.word not in related and not token.is_proper]
         return previous if again and (not unrelated or previous.coverage > 0.3) else None
     return previous if previous.fit > 0.05 and previous.score >= best.score - CLOSE else None
+
+
+def _is_a_new_count(hearing: Hearing, change: Case) -> bool:
+    """ "We'll be six now", or "one less", just after booking."""
+    said = {token.word for token in hearing.said}
+    about_us = hearing.message.said(hearing.part) & {"we", "us", *CLASSES["more"], *CLASSES["fewer"]}
+    only_counts = [span.kind for span in hearing.spans] == ["number"] and said <= CLASSES["fewer"] | {
+        "people",
+        "person",
+    }
+    return bool(about_us) and only_counts and any(blank.is_numeric for blank in change.form.blanks)
 
 
 def _moves_on(hearing: Hearing, read: Case, sequel: Case) -> bool:

@@ -3,7 +3,7 @@
 from sayso.language.blanks import Blank
 from sayso.language.english import CALENDAR, CLASSES, senses
 from sayso.language.message import Token
-from sayso.language.numbers import Number
+from sayso.language.numbers import Number, find_numbers
 from sayso.language.surroundings import Surroundings
 
 CERTAIN = 3.0
@@ -17,6 +17,8 @@ def suits_number(around: Surroundings, blank: Blank, numeric: list[Blank], asked
         return 0
     if number.money:
         return CERTAIN if blank.counts("money") or blank.counts("price") else 0.6 * asked
+    if blank.counts("people") and _is_relative(around):
+        return 1
     unit = _unit(around)
     if counted := _counted(unit, blank):
         return counted
@@ -30,9 +32,22 @@ def suits_number(around: Surroundings, blank: Blank, numeric: list[Blank], asked
     return _unprompted(around, number, blank, correcting)
 
 
+def more_in(said: str) -> int:
+    """How many "two more" adds, which is negative for "one less"; 0 for a plain number."""
+    count, _, way = said.lower().rpartition(" ")
+    numbers = find_numbers(count) if way in CLASSES["more"] | CLASSES["fewer"] else []
+    return int(numbers[0].value) * (1 if way in CLASSES["more"] else -1) if numbers else 0
+
+
 def _unit(around: Surroundings) -> list[Token]:
     """The words after it that may say what it counts, as in "two double rooms" and "four of us"."""
     return [token for token in around.after[:2] if token.is_content or token.word == "us"]
+
+
+def _is_relative(around: Surroundings) -> bool:
+    """ "One more", but not "one more thing"."""
+    after = [token.word for token in around.after]
+    return bool(after) and after[0] in CLASSES["more"] | CLASSES["fewer"] and after[1:2] in ([], ["please"], ["coming"])
 
 
 def _counted(unit: list[Token], blank: Blank) -> float:

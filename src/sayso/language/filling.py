@@ -72,6 +72,7 @@ def _count_or_hour(claim: Claim, message: Message, judge: "_Judge") -> Confused 
     counts = (
         message.word(span.first - 1) in ("for", "are", "we", "were", "be", "of") or message.word(span.last + 1) == "of"
     )
+    counts = counts or message.word(span.last + 1) in CLASSES["more"] | CLASSES["fewer"]
     return None if counts else Confused(span.words, (claim.blank.key, judge.times[-1].key))
 
 
@@ -116,7 +117,8 @@ def _command(claim: Claim, claims: list[Claim], message: Message, context: Conte
     rivals = [other.blank for other in claims if other.span is span and other.score > claim.score - 0.6]
     if mixed := [rival.key for rival in rivals if _are_confused(blank, rival, context)]:
         return Confused(span.words, (blank.key, *mixed))
-    if span.kind == "number" and message.word(span.last + 1) in ("week", "weeks"):
+    relative = blank.counts("people") and message.word(span.last + 1) in CLASSES["more"] | CLASSES["fewer"]
+    if span.kind == "number" and (relative or message.word(span.last + 1) in ("week", "weeks")):
         return Give(blank.key, message.quote(span.first, span.last + 1))
     if blank.text == "person":
         first = span.first + (message.word(span.first) in TITLES and span.last > span.first)

@@ -1,11 +1,13 @@
 """The embedded interpreter: find the values, set the side questions apart, route what is left, and fill the blanks."""
 
+from itertools import pairwise
+
 from sayso.language import freetext, quantities
 from sayso.language.answers import answer_to_question
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
 from sayso.language.controls import bare_control, claim_controls
-from sayso.language.english import CLASSES, PHRASES
+from sayso.language.english import CLASSES, PHRASES, senses
 from sayso.language.filling import fill
 from sayso.language.implied import implied
 from sayso.language.lengths import claim_lengths, claim_shifts, minutes_in
@@ -66,6 +68,8 @@ def _find_values(message: Message, context: Context) -> None:
     for at, token in enumerate(message.tokens):
         if not token.span and not token.capital and token.is_rare:
             message.mend(at, context.lexicon.mend(token.word))
+        elif token.word == "free" and not token.span and "#diet" in senses(message.word(at - 1)):
+            message.claim("talk", at, at)
     claim_names(message, context)
     timed = context.outcome and any(blank.timed for blank in context.form(context.outcome).blanks)
     if timed or (not context.outcome and any(outcome.type == "change" for outcome in context.outcomes)):
@@ -100,7 +104,8 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
         not fresh and any(b.timed and b.key in context.filled for b in blanks)
     )
     length = claim_lengths(message, part, blanks, moves)
-    commands = [*fill(message, part, blanks, context, fresh), *length, *succession]
+    born = _claim_birth_year(message, part, blanks, context)
+    commands = [*fill(message, part, blanks, context, fresh), *length, *born, *succession]
     given = {command.key for command in commands if isinstance(command, Give)}
     rest = [blank for blank in blanks if blank.key not in given]
     asked = next((blank for blank in rest if blank.key == context.asking and not fresh), None)
@@ -139,6 +144,17 @@ def _claim_codes(message: Message, part: range, blanks: list[Blank], context: Co
             if fits := {b.key: SURE for b in traits if code in context.view.holders(str(b.owner), b.field.key)}:
                 message.take("text", first, last, fits)
                 break
+
+
+def _claim_birth_year(message: Message, part: range, blanks: list[Blank], context: Context) -> list[Give]:
+    """ "James Carter 1958" is one of two James Carters, unless the request has a use for a number."""
+    for name, year in pairwise(message.spans_in(part) if not any(blank.is_numeric for blank in blanks) else ()):
+        born = (b for b in blanks if b.owner in name.fits and b.field.type == "date" and b.field.disambiguator)
+        adjoins = year.kind == "number" and year.first == name.last + 1 and len(year.words) == 4
+        if adjoins and "1900" <= year.words <= str(context.now.year) and (blank := next(born, None)):
+            message.take("talk", year.first, year.last)
+            return [Give(blank.key, year.words)]
+    return []
 
 
 def _confidence(commands: list[Command], unexplained: int) -> float:

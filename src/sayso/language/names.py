@@ -32,6 +32,7 @@ class Source(Struct, frozen=True):
     of_entities: bool
     of_things: bool = False
     """They are familiar, and made of ordinary words, as people's names are not."""
+    of_people: bool = False
 
 
 class Hit(Struct, frozen=True):
@@ -94,8 +95,9 @@ def _sources(context: Context) -> Iterator[Source]:
         if names := view.names(dimension.id):
             searched = dimension.id in lexicon.schema.producers
             familiar = len(names) <= SMALL and not searched and not lexicon.is_on_the_books(dimension.id, view)
-            of_things = familiar and not context.kind_of(dimension.id)
-            yield Source(dimension.id, names, asked == dimension.id, familiar, searched, True, of_things)
+            kind = None if searched else context.kind_of(dimension.id)
+            of_things, of_people = familiar and not kind, kind == "people"
+            yield Source(dimension.id, names, asked == dimension.id, familiar, searched, True, of_things, of_people)
     for key in lexicon.enums:
         if names := lexicon.values(key, view):
             yield Source(f"={key}", names, asked == f"={key}", len(names) <= SMALL // 2, True, of_entities=False)
@@ -111,6 +113,8 @@ def _hits(message: Message, source: Source) -> Iterator[Hit]:
             if token.span or (token.sentence != message.tokens[first].sentence and token.word in EMPTY):
                 break
             if last > first:
+                if token.plain == "and" and source.of_people:
+                    break  # "Emma Fischer and Noah Fischer" holds no Fischer Noah
                 if token.plain in UNSTRESSED:
                     continue
                 ids, near = ids & bearers[last][0], near or bearers[last][1]

@@ -7,12 +7,11 @@ from sayso.language.context import Context
 from sayso.language.english import CLASSES, PHRASES, VERB_GROUPS, senses
 from sayso.language.message import Message, Span
 from sayso.language.mood import is_question, is_request, opening
-from sayso.language.names import SMALL
 from sayso.language.reading import Give, Inquire
-from sayso.schema.models import Dimension, Field
 
 _IMPLIED = {"where": "#where", "wheres": "#where", "long": "#duration"}
 _UNTELLING = {"#free", "#add"}  # "gluten free" and "a new one" are not about opening
+_FOR_A_SORT = ("which one is", "which ones are", "which is", "which are", "any", "do you have any", "have you got any")
 _ASKING = CLASSES["question"] | {"is", "are", "does", "do"}
 
 
@@ -92,8 +91,11 @@ def _inquiry(message: Message, clause: range, context: Context) -> Inquire | Non
         names += tuple(sort for span in spans if not _dimension_of(span, context) and (sort := _sort(span, context)))
     named = {name.key.partition(".")[0] for name in names}
     fields, heading = _fields(message, clause, named, context), _heading(message, clause, context)
-    if opener in ("what", "which") and not fields and (sort := _of_one_sort(message, clause, context)):
+    if (sort := _of_one_sort(message, clause, context)) and set(fields) <= {sort.key.partition(".")[2]}:
         return Inquire(message.quote(clause.start, clause.stop - 1), (sort,), dimension=sort.key.partition(".")[0])
+    sorts = [sort for span in spans if not _dimension_of(span, context) and (sort := _sort(span, context))]
+    if opener in ("is", "are") and sorts and sorts[0].key.partition(".")[0] in named:
+        fields = fields or (sorts[0].key.partition(".")[2],)  # "is the Sumatra dark?"
     if not names and _implied(message, clause) == {"#price"}:
         names = _names(message.spans, context)  # "I'd like a trim. How much is it?"
     about_times = opener in ("when", "whens") or any(span.kind == "when" for span in spans)
@@ -119,8 +121,9 @@ def _names(spans: list[Span], context: Context) -> tuple[Give, ...]:
 
 def _of_one_sort(message: Message, clause: range, context: Context) -> Give | None:
     """ "What teas do you have?", where tea is one value of a catalog's field."""
-    spans = message.spans_in(clause)
-    asks = len(spans) == 1 and spans[0].first == opening(message, clause) + 1 and "you" in message.said(clause)
+    spans = [span for span in message.spans_in(clause) if span.words.lower() != "one"]
+    lead_in = " ".join(map(message.word, range(opening(message, clause), spans[0].first))) if len(spans) == 1 else ""
+    asks = (lead_in in ("what", "which") and "you" in message.said(clause)) or lead_in in _FOR_A_SORT
     return _sort(spans[0], context) if asks and not context.outcome else None
 
 
@@ -142,6 +145,7 @@ def _dimension_of(span: Span, context: Context) -> str | None:
 def _implied(message: Message, clause: range) -> set[str]:
     said = {message.word(at) for at in clause if message.word(at - 1) not in ("or", "mind", "care")}
     implied = {_IMPLIED[word] for word in said if word in _IMPLIED}
+    implied |= {"#diet"}.intersection(sense for word in said for sense in senses(word))
     if _asks_for_hours(message, clause):
         implied.add("#hours")
     priced = message.has(PHRASES["price_question"], clause) or "cheapest" in said
@@ -166,7 +170,6 @@ def _fields(message: Message, clause: range, named: set[str], context: Context) 
         for dimension in lexicon.schema.dimensions
         for field in (context.view.fields(dimension.id) if context.view.entities(dimension.id) else ())
         if any(lexicon.traits.get((dimension.id, field.key), {}).get(sense, 0) >= 0.75 for sense in asked)
-        or _is_one_of_its_values(message, clause, dimension, field, context)
     ]
     own = [key for id, key in found if id in named]
     # Where someone works, and when, is theirs to tell; its phone number is not their phone number.
@@ -174,17 +177,6 @@ def _fields(message: Message, clause: range, named: set[str], context: Context) 
         {"#where", "#hours", "#price"}
     )
     return tuple(dict.fromkeys(own or [key for _, key in found if borrowed]))
-
-
-def _is_one_of_its_values(
-    message: Message, clause: range, dimension: Dimension, field: Field, context: Context
-) -> bool:
-    """ "Is the Sumatra dark?" asks for its roast."""
-    listed = not dimension.scopes and dimension.id not in context.lexicon.schema.producers
-    if not listed or field.type != "text" or field.key == "name" or len(context.view.entities(dimension.id)) > SMALL:
-        return False
-    values = {str(value).casefold() for value in context.view.holders(dimension.id, field.key)}
-    return any(token.plain in values for token in message.loose(clause))
 
 
 def _heading(message: Message, clause: range, context: Context) -> str | None:

@@ -165,7 +165,9 @@ def _about(blank: Blank, before: str, form: Form, context: Context) -> Command |
     if before in ("any", "either", "whichever"):
         return Anyone(blank.key) if in_catalog else None
     if blank.key not in context.filled:
-        return Reopen(blank.key) if blank.key in form.plan.outcome.any_of else None
+        outcome = form.plan.outcome
+        changeable = blank.key in outcome.any_of or (outcome.type == "change" and blank.is_numeric)
+        return Reopen(blank.key) if changeable else None
     return RuleOut(blank.key, "") if in_catalog and before in ("another", "different", "other") else Reopen(blank.key)
 
 

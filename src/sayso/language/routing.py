@@ -83,6 +83,8 @@ def _change_of_plan(hearing: Hearing) -> Route | None:
     if cancels and "cancel" not in ways and (hearing.cases[0].outcome.type in ("book", "reserve", "purchase")):
         return Route(part)
     times = any(span.kind in ("when", "number") for span in hearing.spans) and "instead" in message.said(part)
+    if "change" in ways and _resizes(hearing, ways["change"]):
+        return route_to(hearing, ways["change"])
     if "change" in ways and (
         shift_in(message.text) or (times and message.has(PHRASES["amends"], part) and not hearing.cases[0].named)
     ):
@@ -93,6 +95,18 @@ def _change_of_plan(hearing: Hearing) -> Route | None:
     if "change" in ways and any(span.kind == "when" and span.first >= later for span in hearing.spans):
         return route_to(hearing, ways["change"])
     return Route(part, unsure=tuple(case.outcome.id for case in ways.values()))
+
+
+def _resizes(hearing: Hearing, change: Case) -> bool:
+    """ "Add one to my booking" is about one that stands."""
+    message = hearing.message
+    mine = any(
+        message.word(at - 1) in ("my", "our") and "#appointment" in senses(message.word(at)) for at in hearing.part
+    )
+    counts = any(span.kind == "number" for span in hearing.spans) and any(b.is_numeric for b in change.form.blanks)
+    return (
+        mine and counts and not message.said(hearing.part) & {"book", "make", "reserve", "cancel", "confirm", "check"}
+    )
 
 
 def _asks_for_what_is_not_listed(hearing: Hearing, best: Case) -> bool:

@@ -30,7 +30,7 @@ def list_slots(request: SlotSearch, context: Context) -> Answer:
         settled = moving.choices.keys() - diary.offering.unasked - set(left_open)
         choices = {dimension: moving.choices[dimension] for dimension in settled} | choices
     start, end = stretch(context.outcome, context.parameters, diary.zone)
-    party = moving.party if moving else _party(context, 1)
+    party = _party(context, moving.party if moving else 1)
     return succeeded(*diary.free(choices, start, end, party=party, moving=moving, also=also))
 
 
@@ -71,7 +71,8 @@ def create_booking(request: NewBooking, context: Context) -> Answer:
 def move_booking(request: Move, context: Context) -> Answer:
     diary = context.diary
     slot = diary.slot(request.SLOT).including(_choices(context)[0])
-    return _receipt(diary.move(diary.own(request.BOOKING).id, slot), context)
+    booking = diary.own(request.BOOKING)
+    return _receipt(diary.move(booking.id, slot, party=_party(context, booking.party)), context)
 
 
 def cancel_booking(request: OneBooking, context: Context) -> Answer:

@@ -151,3 +151,41 @@ A number that may be the hour or the party is asked about:
   - do: ask for Friday
   - {say: can we do 8 instead, next: clarify}
   - {say: the time, pending: {RESERVE: {party_size: 4, SLOT: 2027-03-12 20:00}}}
+
+A reserved party can grow, and keeps its time:
+  - do: reserve Friday
+  - conversation: later
+  - {say: can i add two more people to my booking on friday, pending: {MOVE: {party_size: 6, SLOT: 2027-03-12 19:00}}}
+  - {say: yes, writes: MOVE, records: {bookings: {party: 6}}}
+
+A reserved party can shrink, or be asked about:
+  - do: reserve Friday
+  - {say: one less please, pending: {MOVE: {party_size: 3}}}
+  - never mind
+  - {say: can I change the number of guests, asking: party_size}
+  - {say: "12", acts: [too_large], writes: []}
+
+One more counts from the number already given:
+  - do: ask for Friday
+  - {say: one more person, pending: {RESERVE: {party_size: 5}}}
+  - {say: oh wait we're 6 now, pending: {RESERVE: {party_size: 6, SLOT: 2027-03-12 19:00}}}
+
+A meal tells the time of day:
+  - {say: lunch on sunday for 3, offers: [2027-03-14 12:00], withholds: [2027-03-14 19:00]}
+
+A day and a party are a request, however it is put:
+  - {say: "do you have anything saturday evening? there's 6 of us", offers: [2027-03-13 19:00]}
+  - conversation: other
+  - {say: is possible one table for 5 person thursday night, entities: {party_size: 5}}
+
+A couple's names are one name:
+  - table for 2 friday 7pm
+  - {say: Tom and Lucy Hart, entities: {name: Tom and Lucy Hart}}
+
+Gluten free is about food, and a second question is owned up to:
+  - {say: do you have gluten free options, intent: null, acts: [verbatim], hides: [noon]}
+  - {say: where are you and is there parking, acts: [verbatim, dont_know]}
+
+A word is enough to say which of two things was meant:
+  - {say: reservation pls, next: clarify}
+  - {say: new one, intent: RESERVE}

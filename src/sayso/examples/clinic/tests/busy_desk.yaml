@@ -63,3 +63,50 @@ A bare hour is read after a day, and after "to":
 A number that cannot be the hour picks from the list:
   - book david osei with Dr. Chen tomorrow morning
   - {say: "3", next: confirm, hides: ["3:00 PM"]}
+
+Someone who has arrived is checked in:
+  - do: two visits today
+  - {say: tom becker just arrived, pending: appointment.check_in}
+
+It is the visit just booked:
+  - do: two visits today
+  - {say: actually can we push it to 4, next: confirm, intent: appointment.reschedule, shows: [Maria Lopez]}
+
+The same time with another doctor is the same day:
+  - do: two visits today
+  - say: tom becker wants to see okafor instead of chen, same time
+    pending: {appointment.reschedule: {SLOT: 2027-03-08 14:00}}
+
+A year after a name tells namesakes apart:
+  - {say: book james carter 1958 f/u wed 330 with chen, pending: {appointment.book: {PATIENT: james-carter-1958, SERVICE: follow-up, SLOT: 2027-03-10 15:30}}}
+
+Two of one family are both booked, one after the other:
+  - {say: book emma fischer and noah fischer flu shot thu 3pm chen, pending: {appointment.book: {PATIENT: emma-fischer}}}
+  - {say: y, pending: {appointment.book: {PATIENT: noah-fischer, SLOT: 2027-03-11 15:30}}}
+
+Right after is the next free time with the same doctor:
+  - book emma fischer flu shot wed 3pm chen
+  - y
+  - {say: now noah right after, pending: {appointment.book: {PATIENT: noah-fischer, STAFF: daniel-chen, SLOT: 2027-03-10 15:30}}}
+
+Whoever is free at one time is each named:
+  - {say: who's free at 2 tomorrow, shows: ["Hillcrest, Dr. Grace Okafor", "Riverside, Dr. Daniel Chen"]}
+
+A ticket is assigned before it is opened:
+  - open a ticket front printer jammed
+  - {say: assign to sam, pending: {ticket.create: {subject: front printer jammed}}, shows: [Sam Whitlock]}
+
+New wording replaces a message:
+  - tell linh nguyen her results are ready
+  - {say: "no say your results are ready, please call us", pending: {communication.send: {message: "your results are ready, please call us"}}}
+
+Of two like records, the one that is not kept is the duplicate:
+  - staff: mia
+    scopes: ["*"]
+  - merge the two walsh records
+  - {say: keep katherine, pending: {patient.merge: {duplicate: kathrine-walsh, keep: katherine-walsh}}}
+
+Half a day is not blocked as a whole one without a word:
+  - staff: mia
+    scopes: ["*"]
+  - {say: block petrova thursday afternoon, acts: [whole_day]}

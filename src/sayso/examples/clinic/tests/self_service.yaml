@@ -141,3 +141,14 @@ Written answers are found without a question mark, and nothing is started for a 
   - {say: need a refill on my prescription, shows: [Ask your pharmacy to send us the request. We answer within two working days.]}
   - {say: "Do you take my insurance?", shows: [We take most major plans and Medicare. Bring your insurance card to each visit.]}
   - {say: "Do you do home visits?", intent: null}
+
+An age is no hour, and a year alone mends a date of birth:
+  - dr chen today 11:30
+  - Lily Stone
+  - {say: "she's 4, born may 2 2022", pending: {self.book: {SLOT: 2027-03-08 11:30}}}
+  - {say: oops 2021, pending: {self.book: {born: 2021-05-02}}}
+
+Thanks are thanks, and the offer of a person can be taken up:
+  - i need a refill on my lisinopril
+  - {say: ok thanks, acts: [welcome]}
+  - {say: yes a person please, next: human}

@@ -218,3 +218,35 @@ Of two days the later one said stands:
 A weekday is one of the week that was asked for:
   - haircut with Priya any weekday next week
   - {say: Tuesday at 10, entities: {SLOT: 2027-03-16 10:00}}
+
+Two services with one stylist follow one another, and neither replaces the other:
+  - {say: cut and blow dry with zoe friday 11am, asking: name}
+  - Fay Hill 4155550111
+  - {say: "and the blow dry too?", pending: {BOOK: {SERVICE: haircut, SLOT: 2027-03-12 11:00}}}
+  - {say: yes, writes: BOOK, pending: {BOOK: {SERVICE: blow-dry, SLOT: 2027-03-12 12:00}}}
+  - {say: right after the cut, pending: {BOOK: {SERVICE: blow-dry, SLOT: 2027-03-12 12:00}}}
+  - {tap: yes, writes: BOOK, next: none}
+
+A bare hour is on the day chosen, and not on one that was offered before it:
+  - cut with marco thursday at 2
+  - {say: midtown, acts: [nothing_free_on]}
+  - try harbor
+  - Ben Foster 4155550108
+  - {say: actually can we make it 3, pending: {BOOK: {SLOT: 2027-03-11 15:00}}}
+
+A move to the afternoon keeps its day:
+  - do: book Priya at ten
+  - conversation: later
+  - {say: "can i push my tuesday appt to the afternoon?", intent: MOVE, offers: [2027-03-09 14:00]}
+
+A service named at the summary of an enquiry takes its place:
+  - {say: I have a wedding on the 20th and need a blowout, intent: WEDDING_QUOTE, acts: [about_lead]}
+  - Claire Dunn, 415 555 0122
+  - {say: "no I'm just a guest, I only need a blowout", intent: BOOK, entities: {SERVICE: blow-dry}}
+
+Who does a kind of service is narrowed by the kind:
+  - {say: "who does color at harbor?", shows: [Tomas Reyes], hides: [Zoe]}
+
+A day and nothing else asks for what was just priced:
+  - how much is a blowout?
+  - {say: ok can i do saturday morning, intent: BOOK, entities: {SERVICE: blow-dry}}

@@ -129,3 +129,24 @@ A failed order is not called done:
 Takes what was just priced, by the tin:
   - how much is the earl grey
   - {say: ok I'll take 2 tins, intent: BUY, entities: {quantity: 2}}
+
+Two products in their packets are both ordered, with the details given once:
+  - a bag of the ethiopian and a box of earl grey
+  - the mill road one
+  - {say: Ty Ng, entities: {name: Ty Ng}}
+  - {say: 415 555 0304, pending: {BUY: {PRODUCT: ethiopia-guji, STORE: roastery}}}
+  - {say: yes, writes: BUY, pending: {BUY: {PRODUCT: earl-grey, name: Ty Ng}}}
+
+One more product after an order goes to the same person and store:
+  - do: order two bags
+  - {say: and the sencha too, pending: {BUY: {PRODUCT: sencha, STORE: roastery, name: Dana Wu}}}
+
+A corrected quantity picks no option:
+  - 1 sumatra
+  - {say: make it 2 actually, asking: STORE, entities: {quantity: 2}}
+
+Questions about a list are about what was listed:
+  - what coffees do you have
+  - {say: how much are they, shows: [Sumatra Gayo], hides: [Earl Grey]}
+  - {say: whats the cheapest, shows: [House Blend], hides: [Sumatra]}
+  - {say: "do you have any dark roast?", shows: [Sumatra Gayo], hides: [House Blend]}

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from hashlib import blake2s
 
+from sayso.catalog.digests import digest
 from sayso.catalog.entity import Entity
-from sayso.catalog.events import canonical
 from sayso.catalog.narrowing import narrow
 from sayso.dialogue import agenda, times
 from sayso.dialogue.acts import Say
@@ -43,7 +42,7 @@ def find(pursuit: Pursuit, key: str) -> Steps[bool]:
 
 
 def _basis(reads: list[Read]) -> str:
-    return blake2s(canonical([read.parameters for read in reads]).encode(), digest_size=8).hexdigest()
+    return digest([read.parameters for read in reads], 8)
 
 
 def _take(pursuit: Pursuit, key: str, entities: list[Entity], since: datetime) -> bool:

@@ -1,9 +1,8 @@
 """One step of the dialogue: take in an event, then work down the agenda until the person is needed."""
 
 from typing import assert_never
-from zlib import crc32
 
-from sayso.catalog.events import canonical
+from sayso.catalog.digests import digest
 from sayso.dialogue import agenda, endings, hearing
 from sayso.dialogue.acts import Say
 from sayso.dialogue.events import Begun, Declined, Event, Heard, Move, Resumed, Steps, Tapped, Written
@@ -93,7 +92,7 @@ def _wished_for_more(turn: Turn) -> bool:
 
 def _watch_progress(turn: Turn) -> None:
     state, move = turn.state, turn.move
-    standing = f"{crc32(canonical([move.intent, move.asking, move.entities, [o.id for o in move.options]]).encode()):x}"
+    standing = digest([move.intent, move.asking, move.entities, [option.id for option in move.options]], 4)
     stuck = not turn.progressed and (standing == state.standing or not move.understood)
     again = turn.asked and state.question and turn.asked.key and not move.proposal and len(move.acts) == 1
     if again and turn.asked == state.question and not turn.repeats:

@@ -1,12 +1,11 @@
 """One turn in the making: the state, the scene, and the assistant's move so far."""
 
 from collections.abc import Callable, Sequence
-from hashlib import blake2s
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
-from msgspec.json import encode
 
+from sayso.catalog.digests import digest
 from sayso.dialogue.acts import NextAction, Option, Say, Shown
 from sayso.dialogue.events import Move
 from sayso.dialogue.scene import Scene
@@ -83,7 +82,7 @@ class Turn(Struct):
         question = self.state.question or self.ask("none")
         for offer in offers:
             # The id follows from what the option does, so an old button works for as long as it is still on offer.
-            id = blake2s(encode(offer.choice), digest_size=6).hexdigest()
+            id = digest(offer.choice, 6)
             if id not in question.choices and len(question.choices) < MOST_OPTIONS:
                 question.choices[id] = offer.choice
                 self.move.options.append(Option(id, offer.value, offer.label, offer.description))

@@ -1,10 +1,9 @@
 """The life of a write, as one table."""
 
 from collections.abc import Mapping
-from hashlib import sha256
 from typing import Any, Final, Literal
 
-from sayso.catalog.events import canonical
+from sayso.catalog.digests import digest
 from sayso.operations.actor import Actor
 from sayso.operations.result import Status
 
@@ -61,4 +60,4 @@ def resend_pause(idempotent: bool, sends: int, age_s: float) -> float | None:
 
 def fingerprint(business: str, actor: Actor, outcome: str, parameters: Mapping[str, Any]) -> str:
     """The same for two writes that ask the same thing of the same business for the same person."""
-    return sha256(canonical([business, actor.kind, actor.id, outcome, parameters]).encode()).hexdigest()[:32]
+    return digest([business, actor.kind, actor.id, outcome, parameters], 16)

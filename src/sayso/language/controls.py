@@ -35,7 +35,7 @@ def bare_control(message: Message, context: Context) -> Control | None:
     asks = any(token.word in context.lexicon.verbs for token in message.tokens)
     if asks or message.has(CONTROLS["drop"]) or message.has(CONTROLS["resume"]):
         return None
-    consent = judge(message.text, context.lexicon.yes_words, context.lexicon.no_words)
+    consent = judge(message.text, context.lexicon.yes_words, context.lexicon.no_words, "book")
     if consent.answer == "yes" and not (context.outcome or context.options) and message.has(CONTROLS["thanks"]):
         return Control("thanks")
     is_the_note = asked and asked.text == "prose" and asked.field.required and consent.answer == "no"

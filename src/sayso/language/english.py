@@ -25,6 +25,7 @@ class Phrases:
         self.starting: dict[str, list[Phrase]] = {}
         for phrase in sorted({tuple(words(text)) for text in phrases} - {()}, key=len, reverse=True):
             self.starting.setdefault(phrase[0], []).append(phrase)
+        self.openers = frozenset(self.starting)
 
 
 def _phrases(table: str) -> dict[str, Phrases]:

@@ -13,7 +13,7 @@ from sayso.language.implied import implied
 from sayso.language.lengths import claim_lengths, claim_shifts, minutes_in
 from sayso.language.lexicon import Form
 from sayso.language.message import SURE, Message
-from sayso.language.names import claim_names
+from sayso.language.names import claim_names, is_listed
 from sayso.language.questions import claim_questions, written_answer
 from sayso.language.reading import Command, Control, Give, Reading, Start, Unsure
 from sayso.language.references import claim_pick, claim_succession, indifference, references
@@ -66,7 +66,7 @@ def _find_values(message: Message, context: Context) -> None:
     quantities.claim_contacts(message, context)
     freetext.claim_announced(message, context)
     for at, token in enumerate(message.tokens):
-        if not token.span and not token.capital and token.is_rare:
+        if not token.span and not token.capital and token.is_rare and not is_listed(token.plain, context):
             message.mend(at, context.lexicon.mend(token.word))
         elif token.word == "free" and not token.span and "#diet" in senses(message.word(at - 1)):
             message.claim("talk", at, at)

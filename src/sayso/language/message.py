@@ -1,7 +1,8 @@
 """A message as words, and the stretches of it that have been accounted for."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import starmap
 from typing import Any, Literal
@@ -79,16 +80,17 @@ class Message:
         self.tokens = list(starmap(Token, _scanned(text)[:most_words]))
         self.spans: list[Span] = []
         self.whole = range(len(self.tokens))
-        self._words = {at: token.word for at, token in enumerate(self.tokens)}
-
-    def word(self, at: int) -> str:
-        return self._words.get(at, "")
+        self._words = defaultdict(str, enumerate(token.word for token in self.tokens))
+        self._said = set(self._words.values())
+        self.word: Callable[[int], str] = self._words.__getitem__
+        """The word at a place, or nothing beyond either end. It is called too often to be a method."""
 
     def mend(self, at: int, word: str) -> None:
         self.tokens[at].word = self._words[at] = word
+        self._said.add(word)
 
     def said(self, part: range) -> set[str]:
-        return {self.word(at) for at in part}
+        return set(map(self.word, part))
 
     def gap(self, at: int) -> str:
         """What stands between this word and the one before."""
@@ -170,7 +172,7 @@ class Message:
 
     def find(self, phrases: Phrases, part: range | None = None) -> Iterator[range]:
         """Each unclaimed occurrence of these phrases."""
-        if phrases.starting.keys().isdisjoint(self._words.values()):
+        if phrases.openers.isdisjoint(self._said):
             return
         for at in self.whole if part is None else part:
             if self.tokens[at].word in phrases.starting:
@@ -179,7 +181,7 @@ class Message:
                     yield range(at, at + length)
 
     def has(self, phrases: Phrases, part: range | None = None) -> bool:
-        return next(self.find(phrases, part), None) is not None
+        return not phrases.openers.isdisjoint(self._said) and next(self.find(phrases, part), None) is not None
 
     def loose(self, part: range) -> list[Token]:
         """The words that carry meaning and are not yet claimed."""

@@ -64,6 +64,11 @@ def claim_names(message: Message, context: Context) -> None:
             _claim_stranger(message, at)
 
 
+def is_listed(word: str, context: Context) -> bool:
+    """Whether some name in the catalog holds it, so that it is no slip."""
+    return any(word in context.view.names(dimension.id) for dimension in context.lexicon.schema.dimensions)
+
+
 def _claim_town(message: Message, at: int, context: Context) -> None:
     """A place may be called after a word of its address."""
     token, asked = message.tokens[at], context.asked

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from sayso.language.consent.grammar import STRANGE, letters, rule, spelled
-from sayso.language.consent.slips import meant_by
+from sayso.language.consent.slips import apart, meant_by
 
 _AND = letters("and")
 _TOKEN = re.compile(r"\b100%|[^\W_]+(?:['-][^\W_]+)*'?|[:;]-?\)|\S")  # a hyphen inside a word is no pause
@@ -28,11 +28,14 @@ class Reply:
 
     def mended(self) -> Iterator["Reply"]:
         """The other readings of a reply that has one strange word. A capital marks a name."""
-        if self.words.count(STRANGE) == 1 and len(self.words) <= self.LONGEST_MENDED:
-            typed = self.tokens[at := self.words.index(STRANGE)]
-            for meant in meant_by(typed[0]) if not at or at in self.pauses or typed[0].islower() else ():
-                text = self.text[: typed.start()] + meant + self.text[typed.end() :]
-                yield Reply(text, self.doing, None if " " in meant else at)
+        if self.words.count(STRANGE) != 1 or len(self.words) > self.LONGEST_MENDED:
+            return
+        typed = self.tokens[at := self.words.index(STRANGE)]
+        if not at or at in self.pauses or typed[0].islower():
+            before, after = self.text[: typed.start()], self.text[typed.end() :]
+            yield from (Reply(before + two + after, self.doing) for two in apart(typed[0]))
+            if len(self.words) > 1:
+                yield from (Reply(before + meant + after, self.doing, at) for meant in meant_by(typed[0]))
 
     def said(self, start: int, end: int) -> str:
         return "".join(self.words[start:end])

@@ -1,5 +1,6 @@
 """What a reply to a summary would be without its one slip of the fingers. A real word or a name is never a slip."""
 
+import re
 from collections.abc import Iterator
 from math import dist
 
@@ -13,18 +14,28 @@ _KEYBOARD = "qwertyuiop", "asdfghjkl", "zxcvbnm"
 _KEYS = {key: (row, column + row / 3) for row, keys in enumerate(_KEYBOARD) for column, key in enumerate(keys)}
 _BESIDE = {key: {other for other, at in _KEYS.items() if dist(here, at) < 1.3} for key, here in _KEYS.items()}
 _ALARMING = frozenset(GRAMMAR["alarming"].split()).union(NEGATION, NUMBER_WORDS, CALENDAR)
-_OFTEN_JOINED = frozenset(GRAMMAR["often_joined"].split())
+_OFTEN_JOINED = "|".join(sorted(GRAMMAR["often_joined"].split(), key=len, reverse=True))
+_JOINED = re.compile(f"({_OFTEN_JOINED})(..+)"), re.compile(f"(..+?)({_OFTEN_JOINED})")
+
+
+def apart(typed: str) -> list[str]:
+    """The two words of the grammar that may have been run together in it."""
+    word = typed.lower().replace("'", "")
+    halves = (match.groups() for pattern in _JOINED if (match := pattern.fullmatch(word)))
+    return [" ".join(two) for two in halves if KNOWN.issuperset(two) and _may_be_a_slip(word)]
 
 
 def meant_by(typed: str) -> list[str]:
     """The words of the grammar that it may stand for; none if it may also stand for one that changes anything."""
     word = typed.lower().replace("'", "")
-    if not (SHORTEST <= len(word) <= LONGEST and set(word) <= _KEYS.keys()) or is_english(word) or other_forms(word):
-        return []
-    halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 1))
-    joined = [" ".join(two) for two in halves if KNOWN.issuperset(two) and not _OFTEN_JOINED.isdisjoint(two)]
-    close = set(_unslipped(word))
-    return [] if close & _ALARMING else joined + sorted(close & KNOWN)
+    close = set(_unslipped(word)) if _may_be_a_slip(word) else set()
+    return [] if close & _ALARMING else sorted(close & KNOWN)
+
+
+def _may_be_a_slip(word: str) -> bool:
+    return (
+        SHORTEST <= len(word) <= LONGEST and set(word) <= _KEYS.keys() and not (is_english(word) or other_forms(word))
+    )
 
 
 def _unslipped(word: str) -> Iterator[str]:

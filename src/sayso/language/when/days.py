@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from dateutil.relativedelta import relativedelta
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
@@ -39,8 +38,9 @@ def unit_span(day: date, unit: str, shift: int = 0) -> Span:
         return day + shift * DAY, day + shift * DAY
     if unit in MONTHS_IN:
         months = MONTHS_IN[unit]
-        first = date(day.year, day.month - (day.month - 1) % months, 1) + relativedelta(months=months * shift)
-        return first, first + relativedelta(months=months) - DAY
+        begins = 12 * day.year + (day.month - 1) // months * months + months * shift
+        first, after = (date(month // 12, month % 12 + 1, 1) for month in (begins, begins + months))
+        return first, after - DAY
     monday = day - day.weekday() * DAY + shift * WEEK
     return monday + 5 * DAY * (unit == "weekend"), monday + 6 * DAY
 

@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 from typing import assert_never
 
 from sayso.catalog.entity import Entity
-from sayso.dialogue import agenda
+from sayso.dialogue import agenda, handing_on
 from sayso.dialogue.events import Steps
 from sayso.dialogue.gathering import begin, gather
 from sayso.dialogue.listening import reread
@@ -102,7 +102,7 @@ def _requests(pursuit: Pursuit, step: Run | ForEach) -> list[Request]:
         return [_request(pursuit, step, facts, {})]
     view, requests = pursuit.turn.scene.view, []
     items = pursuit.request.facts.get(step.dimension, ())
-    if len(items) >= agenda.MOST_FACTS:
+    if len(items) >= handing_on.MOST_FACTS:
         pursuit.turn.say("procedure_limit", count=len(items))
     for item in items:
         linked = [
@@ -120,7 +120,7 @@ def _request(pursuit: Pursuit, run: Run, facts: dict[str, list[Entity]], own: di
     turn, parent = pursuit.turn, pursuit.request
     request = Request(outcome=run.outcome, batch=parent.batch, fixed=[key for key, _ in run.given])
     request.item = next((found[0].id for found in own.values()), "")
-    agenda.inherit(turn, request, facts | own, parent)
+    handing_on.inherit(turn, request, facts | own, parent)
     starts = [start for found in parent.facts.values() for e in found if (start := e.start(turn.scene.now.tzinfo))]
     request.earliest = max(starts) + timedelta(run.days_later) if starts and run.days_later else None
     fields = turn.form(request).plan.fields

@@ -1,23 +1,20 @@
 """Resolves a request's fields in turn, and stops at the first that needs a question."""
 
-from datetime import datetime
 from typing import Any, Literal, cast
-
-from msgspec.structs import replace
 
 from sayso.dialogue.acts import Receipt, Say
 from sayso.dialogue.asking import ask_about_doubt, ask_for_entity, ask_for_value
 from sayso.dialogue.events import Steps
 from sayso.dialogue.finding import find
+from sayso.dialogue.handing_on import names_its_person
+from sayso.dialogue.moving import keep_what_stands
 from sayso.dialogue.portraits import portrait
 from sayso.dialogue.pursuit import Pursuit, links_of
 from sayso.dialogue.reads import default_day, whole_days
 from sayso.dialogue.resolving import settle
-from sayso.dialogue.state import HANDED_ON, INHERITED, Request
+from sayso.dialogue.state import HANDED_ON, Request
 from sayso.dialogue.turn import Turn
-from sayso.dialogue.wishing import at, give
-from sayso.language.reading import Give
-from sayso.language.when import Doubt, When, to_wire
+from sayso.language.when import Doubt, to_wire
 from sayso.schema.models import TEMPORAL, Field, Procedure
 
 
@@ -112,7 +109,7 @@ def _need_entity(pursuit: Pursuit, field: Field, for_a_read: bool) -> bool:
 
 def _need_found(pursuit: Pursuit, key: str) -> Steps[bool]:
     held = pursuit.request.found.get(key)
-    if held and held.basis == HANDED_ON and _is_for_someone_else(pursuit, key):
+    if held and held.basis == HANDED_ON and names_its_person(pursuit.turn, pursuit.request):  # named since
         pursuit.request.forget(key)
         held = None
     if held and held.basis == HANDED_ON:
@@ -122,12 +119,6 @@ def _need_found(pursuit: Pursuit, key: str) -> Steps[bool]:
     if len(pursuit.chosen[key]) == 1:
         _follow_links(pursuit, key)
     return True
-
-
-def _is_for_someone_else(pursuit: Pursuit, key: str) -> bool:
-    """A request that names its own person looks up that person's, and takes none from the request before."""
-    people = (f.key for f in pursuit.plan.reads[key].fields if f.target and pursuit.dimension(f.key).scopes)
-    return any(pursuit.wish(other).words and pursuit.wish(other).turn != INHERITED for other in people)
 
 
 def prepare_read(pursuit: Pursuit, key: str) -> Steps[bool]:
@@ -164,52 +155,10 @@ def _follow_links(pursuit: Pursuit, key: str) -> None:
         settle(pursuit)
     start, day_field = entity.start(now.tzinfo), pursuit.day_field(key) if key in pursuit.plan.reads else None
     if start and pursuit.is_standing(key):
-        _keep_what_stands(pursuit, key, start)
+        keep_what_stands(pursuit, key, start)
     elif start and day_field and entity.is_free_time:
         day = start.date()
         pursuit.wire[day_field.key] = day.isoformat() if day_field.type == "date" else whole_days(day, day, now)
-
-
-def _keep_what_stands(pursuit: Pursuit, key: str, start: datetime) -> None:
-    """What is moved keeps its size, its day if only an hour is named, and its time if only a size is."""
-    plan = pursuit.plan
-    resized = [name for name, field in plan.fields.items() if field.type == "integer" and _resize(pursuit, key, field)]
-    for name in plan.reads.keys() - {key}:
-        wish = pursuit.request.wishes.get(name)
-        if wish and wish.when and wish.when.has_hour and not (wish.when.has_day or wish.when.anytime):
-            wish.when = replace(wish.when, days=(start.date(), start.date()))
-        elif wish and wish.shift is not None and (wish.shift or wish.when or _changes_hands(pursuit, key)):
-            wish.when, wish.shift = at(start + wish.shift).updated(wish.when or When()), None
-        elif resized and not (wish and (wish.ask or _is_another_time(wish.when, start))):
-            pursuit.request.wish(name).when = at(start)
-
-
-def _is_another_time(when: When | None, start: datetime) -> bool:
-    return bool(when and (when.has_hour or when.prefer or not when.admits(start)))
-
-
-def _resize(pursuit: Pursuit, key: str, field: Field) -> bool:
-    """Whether a count that the standing thing has is to be different."""
-    request, stands = pursuit.request, pursuit.chosen[key][0].fields.get(field.key)
-    if not isinstance(stands, int):
-        return False
-    if more := request.more.pop(field.key, 0):
-        give(pursuit.turn, request, Give(field.key, str(max(stands + more, 0))))
-    if field.key in request.wanted and field.key not in request.values and field.key in pursuit.plan.outcome.field:
-        return False
-    if field.key not in pursuit.plan.outcome.field and request.values.pop(field.key, stands) != stands:
-        pursuit.turn.say("stays_as_it_is", label=field.title)
-    pursuit.wire[field.key] = request.values.get(field.key, stands)
-    return bool(pursuit.wire[field.key] != stands)
-
-
-def _changes_hands(pursuit: Pursuit, key: str) -> bool:
-    """Whether it is to be with someone else, or somewhere else."""
-    stands = pursuit.chosen[key][0].fields
-    return any(
-        pursuit.wish(new).words and stands.get(new) not in (pursuit.pools.get(new) or ())
-        for new in pursuit.new_values(key)
-    )
 
 
 def _value(pursuit: Pursuit, field: Field) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import TypeVar
 
-from sayso.dialogue import agenda, wishing
+from sayso.dialogue import agenda, handing_on, wishing
 from sayso.dialogue.acts import Say
 from sayso.dialogue.answering import answer
 from sayso.dialogue.gathering import begin
@@ -59,12 +59,12 @@ def hear(turn: Turn, reading: Reading) -> None:
             started.append(_start(turn, command, reading, started))
         else:
             _obey(turn, started[-1] if started else turn.request, command, follows=len(started) > 1)
-    agenda.share(turn, started)
+    handing_on.share(turn, started)
     if started:
         agenda.drop_if_repeated(turn, started[-1])
-        agenda.assume_what_was_made(turn, started[0], reading)
+        handing_on.assume_what_was_made(turn, started[0], reading)
     if pick and started and not (turn.asked and turn.asked.listed) and (item := _nth(turn.state.shown, pick)):
-        agenda.inherit(turn, started[0], {item.type: [item]}, started[0])
+        handing_on.inherit(turn, started[0], {item.type: [item]}, started[0])
 
 
 def _changes_the_length(turn: Turn, reading: Reading) -> bool:
@@ -161,7 +161,7 @@ def _obey(turn: Turn, request: Request | None, command: Command, follows: bool) 
             if not follows:
                 _same(turn, request, key)
         case After(key):
-            if not follows and (last := agenda.last_request(turn)) and agenda.follow_on(last, request, key):
+            if not follows and (last := handing_on.last_request(turn)) and handing_on.follow_on(last, request, key):
                 _same(turn, request, None, things_only=True)
         case Reopen(key, day):
             wishing.reopen(request, key, day)

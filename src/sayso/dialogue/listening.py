@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.dialogue.agenda import last_request
+from sayso.dialogue.handing_on import last_request
 from sayso.dialogue.scene import Scene
 from sayso.dialogue.state import Question, State
 from sayso.dialogue.turn import Turn

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from sayso.catalog.digests import digest
-from sayso.dialogue import agenda, endings, hearing
+from sayso.dialogue import agenda, endings, handing_on, hearing
 from sayso.dialogue.acts import Say
 from sayso.dialogue.events import Begun, Declined, Event, Heard, Move, Resumed, Steps, Tapped, Written
 from sayso.dialogue.following import follow
@@ -59,7 +59,7 @@ def _take_in(turn: Turn, event: Event) -> None:
             request = Request(outcome=outcome, batch=turn.state.turn)
             turn.state.agenda, turn.state.parked = [request], []
             if about:
-                agenda.inherit(turn, request, {about.type: [about]}, request)
+                handing_on.inherit(turn, request, {about.type: [about]}, request)
         case Declined():
             endings.decline(turn)
         case Written():

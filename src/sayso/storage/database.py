@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
 from threading import get_ident
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any, TypeVar, TypeVarTuple
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
@@ -24,6 +24,7 @@ Args = TypeVarTuple("Args")
 SQLITE_FILE = "sayso.db"
 THREADS = 8
 BUSY_TIMEOUT_S = 60
+LOG_TRIES, LOG_PAUSE_S = 10, 0.05
 QUICK_COMMIT_S, SMOOTHING = 0.002, 16
 
 
@@ -172,10 +173,23 @@ def _sqlite(data: Path) -> Engine:
 
     @event.listens_for(engine, "connect")
     def make_durable(connection: sqlite3.Connection, _: Any) -> None:
-        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;")
+        _turn_on_the_log(connection)
+        connection.executescript("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;")
         connection.execute("PRAGMA secure_delete=ON")  # what is erased is overwritten in the file
 
     return engine
+
+
+def _turn_on_the_log(connection: sqlite3.Connection) -> None:
+    """When two processes do this to a new file at once, SQLite refuses one of them and does not let it wait."""
+    for tries_left in reversed(range(LOG_TRIES)):
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
+                raise
+            sleep(LOG_PAUSE_S)
 
 
 def _postgresql(url: str) -> Engine:

@@ -5,7 +5,6 @@ from collections.abc import Set
 from sayso.catalog.entity import Entity
 from sayso.catalog.index import values_of
 from sayso.catalog.narrowing import narrow
-from sayso.dialogue.menu import introduce
 from sayso.dialogue.portraits import portrait, shown
 from sayso.dialogue.resolving import named
 from sayso.dialogue.turn import Turn
@@ -28,17 +27,22 @@ def answer(turn: Turn, question: Inquire) -> None:
         ):
             earlier = mentioned.get(dimension, ids)
             mentioned[dimension] = earlier & ids or earlier | ids  # two words of one name, or two names
-    state.inquired = list(question.fields)
-    state.topic = {d: min(ids) for d, ids in mentioned.items() if len(ids) == 1 and not view.schema.dimension[d].scopes}
+    inquired, topic = (
+        (state.inquired, state.topic) if turn.progressed else ([], {})
+    )  # a second question adds to a first
+    single = {d: min(ids) for d, ids in mentioned.items() if len(ids) == 1 and not view.schema.dimension[d].scopes}
+    state.inquired, state.topic = [*inquired, *question.fields], topic | single
     state.recent |= state.topic
     specific = bool(mentioned) or not question.heading
     turn.progressed = (
         (specific and _tell_fields(turn, question, mentioned))
         or _tell_written_answer(turn, question)
         or _tell_links(turn, question, mentioned)
+        or _tell_the_time_chosen(turn, question)
     )
     if not turn.progressed:
-        _admit_ignorance(turn)
+        turn.move.understood = False
+        turn.say("dont_know")
 
 
 def _of_sort(turn: Turn, dimension: str, key: str, words: str) -> Set[str]:
@@ -47,12 +51,13 @@ def _of_sort(turn: Turn, dimension: str, key: str, words: str) -> Set[str]:
     return {id for value in values for id in view.holders(dimension, key).get(value, ())}
 
 
-def _admit_ignorance(turn: Turn) -> None:
-    idle = not turn.request and not turn.move.acts
-    turn.move.understood = False
-    turn.say("dont_know")
-    if idle:
-        introduce(turn, "help", "none", with_person=True)
+def _tell_the_time_chosen(turn: Turn, question: Inquire) -> bool:
+    chosen = [held.entities[0] for held in turn.request.found.values() if held.chosen] if turn.request else []
+    times = [entity for entity in chosen if entity.is_free_time]
+    if times and not {"time", "when", "day", "date"}.isdisjoint(words(question.words)):
+        turn.say("so_far", one=portrait(times[-1], turn.scene))
+        return True
+    return False
 
 
 def _tell_written_answer(turn: Turn, question: Inquire) -> bool:

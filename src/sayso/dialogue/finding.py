@@ -61,9 +61,8 @@ def _choose(pursuit: Pursuit, key: str, candidates: list[Entity]) -> Steps[list[
     if not fitting and (timed or (not candidates and _seeks_a_free_time(pursuit, key))):
         yield from _offer_instead(pursuit, key, timed)
         return []
-    if len(fitting) == 1 and key == pursuit.plan.product and wish.when and wish.when.times and not wish.anyone:
-        start = fitting[0][0]  # "who is free at two?" is told of each
-        fitting = [(start, entity) for entity in candidates if entity.start(start.tzinfo) == start]
+    if pursuit.request.asks_who and key == pursuit.plan.product and wish.when:
+        fitting = times.with_whom(pursuit, candidates, fitting)
     candidates = [entity for _, entity in fitting] or candidates
     if not candidates:
         _report_none(pursuit, key)

@@ -32,6 +32,8 @@ def gather(pursuit: Pursuit, fields: list[Field]) -> Steps[bool]:
     """Resolve these fields, or ask the next question. The move then says how things stand."""
     move, plan = pursuit.turn.move, pursuit.plan
     unclear = [f for key, f in plan.fields.items() if pursuit.pools.get(key) and pursuit.wish(key).words]
+    if plan.outcome.type in ("change", "cancel") and fields[:1] == list(plan.outcome.fields[:1]):
+        unclear[:0] = fields[:1]  # what stands may settle the rest: "my massage"
     # What a read needs is asked for on the way to it, and may be settled by what it finds.
     direct = [field for field in fields if not _serves_a_read(pursuit, field, fields)]
     ready, said = True, len(move.acts)
@@ -169,6 +171,9 @@ def _value(pursuit: Pursuit, field: Field) -> Any:
         return request.values.get(field.key, default)
     if when := pursuit.wish(field.key).when:
         kind = cast(Literal["date", "time", "datetime", "period"], field.type)
+        optional = pursuit.plan.outcome.write_operation and not field.required
+        if kind == "period" and optional and when.hours and not when.has_day:
+            return None if when.anytime else Doubt("needs_day")  # "mornings" is not this morning
         wire = to_wire(when, kind, pursuit.turn.calendar(field.looks_back))
         if (
             wire == Doubt("past")

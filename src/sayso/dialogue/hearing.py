@@ -48,10 +48,13 @@ def hear(turn: Turn, reading: Reading) -> None:
         return None
     unsure = next((command for command in reading.commands if isinstance(command, Unsure)), None)
     if unsure:
+        for question in (command for command in reading.commands if isinstance(command, Inquire)):
+            answer(turn, question)
         return _clarify(turn, unsure.outcomes, reading.text)
     if not reading.commands or reading.confidence < turn.scene.policy.min_confidence:
         guesses = [command.outcome for command in reading.commands if isinstance(command, Start)]
         return _clarify(turn, guesses, reading.text) if guesses else _not_understood(turn)
+    _drop_what_is_replaced(turn, reading)
     started: list[Request] = []
     pick = next((command for command in reading.commands if isinstance(command, Pick)), None)
     for command in reading.commands:
@@ -59,12 +62,26 @@ def hear(turn: Turn, reading: Reading) -> None:
             started.append(_start(turn, command, reading, started))
         else:
             _obey(turn, started[-1] if started else turn.request, command, follows=len(started) > 1)
+    if not turn.request and turn.move.acts == [Say("dont_know")]:
+        introduce(turn, "help", "none", with_person=True)
     handing_on.share(turn, started)
+    if len(started) > 1 and started[0].outcome == started[1].outcome and turn.scene.actor.kind == "customer":
+        turn.say("one_at_a_time")
     if started:
         agenda.drop_if_repeated(turn, started[-1])
         handing_on.assume_what_was_made(turn, started[0], reading)
     if pick and started and not (turn.asked and turn.asked.listed) and (item := _nth(turn.state.shown, pick)):
         handing_on.inherit(turn, started[0], {item.type: [item]}, started[0])
+
+
+def _drop_what_is_replaced(turn: Turn, reading: Reading) -> None:
+    """ "No, the standard one", at a summary, is in place of the alternative that was given before."""
+    request, given = turn.request, {command.key for command in reading.commands if isinstance(command, Give)}
+    if request and reading.dissents and turn.asked and turn.asked.confirming:
+        outcome = turn.form(request).plan.outcome
+        if outcome.type != "change" and given.intersection(outcome.any_of):
+            for key in set(outcome.any_of) - given:
+                request.forget(key)
 
 
 def _changes_the_length(turn: Turn, reading: Reading) -> bool:
@@ -101,6 +118,7 @@ def _start(turn: Turn, command: Start, reading: Reading, earlier: list[Request])
     if outcome.type in ("book", "reserve") and reading.repeatedly:
         turn.say("only_once")
     request.minutes = reading.minutes or request.minutes
+    request.asks_who, request.for_a_child = reading.asks_who, reading.for_a_child
     return request
 
 
@@ -177,6 +195,8 @@ def _rule_out(turn: Turn, request: Request, command: RuleOut) -> None:
         return wishing.reopen(request, key)
     if command.words:
         ids = sorted(named(turn.scene, blank.field.target, command.words)[0])
+        if command.or_instead and begin(turn, request).pools.get(key) != set(ids):
+            return wishing.give(turn, request, Give(key, command.words))
     elif (held := request.found.get(key)) and held.chosen:
         ids = [entity.id for entity in held.entities]
     else:
@@ -209,7 +229,7 @@ def _same(turn: Turn, request: Request, key: str | None, things_only: bool = Fal
             request.wish(key).shift = held.shift or timedelta()
         elif key and earlier and earlier.when:
             # With a new day it means the same hour, and with a new hour the same day.
-            held.when = earlier.when.updated(held.when) if held.when else earlier.when.without_days()
+            held.when = earlier.when.repeated(held.when) if held.when else earlier.when.without_days()
             request.wishes[blank.key] = held
         elif not blank.timed and not held.traits and (id := state.recent.get(blank.field.target or "")):
             request.wishes[blank.key] = Wish(ids=[id], turn=state.turn)

@@ -20,8 +20,10 @@ def keep_what_stands(pursuit: Pursuit, key: str, start: datetime) -> None:
         if wish and wish.when and wish.when.has_hour and not (wish.when.has_day or wish.when.anytime):
             wish.when = replace(wish.when, days=(start.date(), start.date()))
         elif wish and wish.shift is not None and (wish.shift or wish.when or _changes_hands(pursuit, key)):
-            wish.when, wish.shift = at(start + wish.shift).updated(wish.when or When()), None
-        elif resized and not (wish and (wish.ask or _is_another_time(wish.when, start))):
+            wish.when, wish.shift = at(start + wish.shift).repeated(wish.when or When()), None
+        elif (resized or _changes_hands(pursuit, key)) and not (
+            wish and (wish.ask or _is_another_time(wish.when, start))
+        ):
             pursuit.request.wish(name).when = at(start)
 
 

@@ -29,9 +29,10 @@ def _by_title(turn: Turn, asked: Question, said: str) -> Choice | None:
     """ "List", when asked whether to list appointments or to add to the waitlist."""
     outcomes, choices = turn.scene.schema.outcome, asked.choices.values() if asked.unsure_of else ()
     offered = [(c, outcomes[c.value]) for c in choices if c.action == "start" and c.value in outcomes]
-    wanted = [set(senses(word)) for word in words(said) if word not in EMPTY]
+    wanted = [senses(word) for word in words(said) if word not in EMPTY]
     meanings = [(c, {s for word in words(o.title) for s in senses(word)} | _NEW.get(o.type, set())) for c, o in offered]
-    found = [choice for choice, meant in meanings if wanted and all(sense & meant for sense in wanted)]
+    found = [choice for choice, meant in meanings if wanted and all(sense[0] in meant for sense in wanted)]
+    found = found or [choice for choice, meant in meanings if wanted and all(meant.intersection(s) for s in wanted)]
     return found[0] if len(found) == 1 else None
 
 

@@ -29,7 +29,7 @@ def named(scene: Scene, dimension: str, words: str, among: NameIndex | None = No
     if not match.ids and not among and (there := at_address(scene.view, dimension, words)):
         return there, False
     if not match.ids and of_things and len(words.split()) == 2:
-        return names.find(words.split()[0]).ids, True
+        return next((ids for word in words.split() if (ids := names.find(word).ids)), set()), True
     return match.ids if careful else match.whole or match.ids, match.near or (careful and match.nickname)
 
 
@@ -88,6 +88,7 @@ def _wished(pursuit: Pursuit, key: str) -> Set[str] | None:
         if not ids:
             return _missing(pursuit, key, "not_found")
         ids = of_length(pursuit.scene, dimension.id, wish.words, pursuit.request.minutes) or ids
+        ids = ids | _for_children(pursuit, dimension.id, wish.words) if pursuit.request.for_a_child else ids
     elif key in pursuit.plan.reads and not (wish.traits and dimension.scopes):
         return None
     ids = _with_traits(pursuit, key, ids)
@@ -95,6 +96,14 @@ def _wished(pursuit: Pursuit, key: str) -> Set[str] | None:
         ids = (entities.keys() if ids is None else ids) - set(wish.excluded)
     implied = pursuit.implied.get(dimension.id, "")
     return {implied} if implied in entities and (ids is None or implied in ids) else ids
+
+
+def _for_children(pursuit: Pursuit, dimension: str, said: str) -> Set[str]:
+    """The children's kind of what was named: "Kids cut", for a haircut."""
+    names, ending = pursuit.view.names(dimension), said.casefold()
+    return {
+        id for id in names.kindred("kids") if any(ending.endswith(name[-1]) for name in names.spellings(id) if name)
+    }
 
 
 def _missing(pursuit: Pursuit, key: str, template: str) -> Set[str] | None:

@@ -63,6 +63,9 @@ class Request(Struct, omit_defaults=True):
     """Words that nothing explained, which may name something that a read will produce."""
     minutes: int = 0
     """A length that was mentioned, which tells like things apart by their `duration`."""
+    for_a_child: bool = False
+    asks_who: bool = False
+    """It asked who is free, and not only when."""
     wanted: list[str] = []
     """Keys to ask for although they are optional."""
     trail: list[str] = []

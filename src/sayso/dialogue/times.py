@@ -39,6 +39,25 @@ def admitted(times: list[Timed], when: When | None) -> list[Timed]:
     return fitting
 
 
+def with_whom(pursuit: Pursuit, entities: Sequence[Entity], times: list[Timed]) -> list[Timed]:
+    """Whoever asks who is free is offered each at a single time, and is told their names for several."""
+    scene, starts, pursuit.request.asks_who = pursuit.scene, {start for start, _ in times}, False
+    every = [
+        (start, e) for e in entities if e.is_free_time and (start := e.start(scene.now.tzinfo)) and start in starts
+    ]
+    if len(starts) == 1:
+        return every or times
+    links = dict.fromkeys(link for _, entity in every for link in links_of(entity, scene.schema).items())
+    people = [
+        e
+        for kind, id in links
+        if scene.lexicon.kind_of(kind, scene.view) == "people" and (e := scene.view.get(kind, id))
+    ]
+    if 1 < len(people) <= MOST_OPTIONS:
+        pursuit.turn.say("free_with", found=[portrait(person, scene) for person in people])
+    return times
+
+
 def ask_for_time(pursuit: Pursuit, key: str, times: list[Timed]) -> None:
     turn, first = pursuit.turn, times[0][1]
     days = list(dict.fromkeys(start.date() for start, _ in times))

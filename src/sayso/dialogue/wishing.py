@@ -21,6 +21,7 @@ from sayso.matching.names import Match, stressed
 from sayso.schema.models import TEMPORAL, Field
 
 LONGEST_TRAIL, MOST_EXCLUDED, MOST_DAYS = 12, 200, 370
+LONGEST_ENDING = 4
 RESPELT = 60  # per cent alike
 LONGEST_STAY = timedelta(days=31)
 Expecting = Literal["date", "time"]
@@ -64,7 +65,8 @@ def give(turn: Turn, request: Request, command: Give) -> None:
     elif blank.field.type == "integer" and (more := more_in(command.words)):
         _add(turn, request, blank.key, more)
     elif blank.field.type not in TEMPORAL:
-        value = read_value(command.words, blank.field, turn.scene.lexicon, turn.scene.view)
+        said = _with_new_ending(request.values.get(blank.key), command.words) if blank.field.type == "phone" else None
+        value = read_value(said or command.words, blank.field, turn.scene.lexicon, turn.scene.view)
         if isinstance(value, Unfit):
             _refuse(turn, request, blank.field, value, command.words)
         else:
@@ -78,6 +80,11 @@ def _add(turn: Turn, request: Request, key: str, more: int) -> None:
         request.more[key] = more
     else:
         give(turn, request, Give(key, str(max(request.values.get(key, 0) + more, 0))))
+
+
+def _with_new_ending(phone: str | None, said: str) -> str | None:
+    """ "Sorry, 0162" mends the last digits of a number."""
+    return phone[: -len(said)] + said if phone and said.isdigit() and len(said) <= LONGEST_ENDING else None
 
 
 def _in_year(when: When, said: str) -> When | None:
@@ -207,14 +214,17 @@ def _acceptable(turn: Turn, trait: Blank, words: str) -> list[Any]:
 
 
 def rule_out(turn: Turn, request: Request, key: str, ids: list[str]) -> None:
-    """Whoever rules one out, and names no other, will take any of the rest."""
+    """Whoever rules a person or a place out, and names no other, will take any of the rest."""
     wish = touch(turn, request, key)
     wish.excluded = list(dict.fromkeys([*wish.excluded, *ids]))[-MOST_EXCLUDED:]
     wish.ids = [id for id in wish.ids if id not in ids]
     blank = turn.form(request).blank(key)
     if blank and not set(turn.scene.view.names(str(blank.field.target)).find(wish.words).ids) - set(wish.excluded):
         wish.words = ""
-    wish.anyone = wish.anyone or (not wish.names_one and turn.form(request).plan.leads_to_times(key, turn.scene.schema))
+    alike = blank and turn.scene.lexicon.kind_of(str(blank.field.target), turn.scene.view)
+    wish.anyone = wish.anyone or bool(
+        alike and not wish.names_one and turn.form(request).plan.leads_to_times(key, turn.scene.schema)
+    )
 
 
 def accept_any(turn: Turn, request: Request, key: str) -> None:

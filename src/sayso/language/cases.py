@@ -179,6 +179,8 @@ class Hearing:
 def _force(message: Message, at: int) -> float:
     """A verb asks for little when it is refused ("doesn't want to rebook") or tells of a state ("have set")."""
     word, previous = message.word(at), message.word(at - 1)
+    if word == "moved" and message.has(PHRASES["moved_house"]):
+        return 0
     if message.tokens[at].pause:
         return 1
     if word not in VERBS:

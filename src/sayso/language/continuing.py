@@ -15,8 +15,10 @@ def follow_up(hearing: Hearing, previous: Case) -> Case | None:
     sequel = hearing.case_for(plan.sequel.id) if plan.sequel else None
     if sequel and sequel.score >= best.score - 2 * CLOSE and _moves_on(hearing, previous, sequel):
         return sequel
-    change = next((case for case in hearing.cases if case.outcome.type == "change" and case.fit >= 0), None)
+    changes = (case for case in hearing.cases if case.outcome.type == "change" and case.fit >= 0)
+    change = min(changes, key=lambda case: sum(blank.timed for blank in case.form.blanks) < 2, default=None)
     amends = message.has(PHRASES["amends"], hearing.part) or (change and _is_a_new_count(hearing, change))
+    amends = amends or message.has(PHRASES["changes_it"], hearing.part)
     if change and previous.outcome.type in ("book", "reserve") and amends:
         return change
     if previous.score < best.score - CLOSE and best.strongest >= STRONG:
@@ -69,13 +71,39 @@ def carry_on(hearing: Hearing, current: Case) -> Route:
     sequel = hearing.case_for(current.form.plan.sequel.id) if current.form.plan.sequel else None
     if sequel and _lead(hearing, sequel, current) >= 0.45 and sequel.score >= current.score - CLOSE:
         return replace(route_to(hearing, sequel), another=False)
-    for case in hearing.cases[:2]:
+    if found := _looks_someone_up(hearing, current) or _cancels_after_all(hearing, current):
+        return route_to(hearing, found)
+    for case in hearing.cases[:2] if not _rules_someone_out(hearing, current) else ():
         if case.score >= current.score + 0.25 and _leads_away(hearing, current, case):
             return route_to(hearing, case)
     restates = current.strongest >= 0.7
     also = hearing.context.confirming and hearing.message.has(PHRASES["as_well"], hearing.part)
     also = also and bool(current.named) and (restates or _names_a_thing(hearing))
     return Route(hearing.part, current.outcome.id, restates or also, evidence=current.evidence, another=also)
+
+
+def _looks_someone_up(hearing: Hearing, current: Case) -> Case | None:
+    """ "Find Ann Lee" or "what's Ann's number?" breaks off, and does not make the request Ann's."""
+    opener = hearing.message.word(opening(hearing.message, hearing.part))
+    asks = opener in CLASSES["question"] - {"how"} or ("#find" in senses(opener) and opener not in ("check", "see"))
+    suggests = hearing.message.has(PHRASES["suggestion"], hearing.part)
+    if not (asks and current.outcome.write_operation and _names_another(hearing)) or suggests:
+        return None
+    return next((case for case in hearing.cases if case.named and not case.outcome.write_operation), None)
+
+
+def _cancels_after_all(hearing: Hearing, current: Case) -> Case | None:
+    standing = current.outcome.fields[0].target if current.outcome.type == "change" and current.outcome.fields else None
+    if not standing or not hearing.message.has(PHRASES["cancels_after_all"], hearing.part):
+        return None
+    cancels = (case for case in hearing.cases if case.outcome.type == "cancel" and case.outcome.fields)
+    return next((case for case in cancels if case.outcome.fields[0].target == standing), None)
+
+
+def _rules_someone_out(hearing: Hearing, current: Case) -> bool:
+    names = [span for span in hearing.spans if span.kind == "name"]
+    negated = any(hearing.message.phrase_before(span.first, PHRASES["rule_out"]) for span in names)
+    return negated and bool(current.named) and all(token.word in CLASSES["everyone"] for token in hearing.said)
 
 
 def _names_a_thing(hearing: Hearing) -> bool:

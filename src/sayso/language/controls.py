@@ -4,7 +4,7 @@ from typing import cast
 
 from sayso.language.consent import Consent, judge
 from sayso.language.context import Context
-from sayso.language.english import BARE_CONTROLS, CONTROLS, senses
+from sayso.language.english import BARE_CONTROLS, CONTROLS, PHRASES, senses
 from sayso.language.lexicon import Lexicon
 from sayso.language.message import Message
 from sayso.language.reading import Control, Signal
@@ -21,6 +21,8 @@ def bare_control(message: Message, context: Context) -> Control | None:
     """A message that is nothing but one such phrase, or a plain yes or no."""
     said, asked = [at for at in message.whole if message.word(at) not in _PADDING], context.asked
     if asked and any(words(value) == words(message.text) for value in asked.field.values):
+        return None
+    if _would_cancel(message, context):
         return None
     for signal, phrases in (*BARE_CONTROLS.items(), ("drop", CONTROLS["drop"]), ("restart", CONTROLS["restart"])):
         if (
@@ -40,6 +42,12 @@ def bare_control(message: Message, context: Context) -> Control | None:
         return Control("thanks")
     is_the_note = asked and asked.text == "prose" and asked.field.required and consent.answer == "no"
     return Control(consent.answer) if consent.answer and not consent.question and not is_the_note else None
+
+
+def _would_cancel(message: Message, context: Context) -> bool:
+    """ "Just cancel", in the middle of a move, is about the booking and not about the move."""
+    moving = context.outcome and context.form(context.outcome).plan.outcome.type == "change"
+    return bool(moving) and message.has(PHRASES["cancels_after_all"])
 
 
 def judge_summary(text: str, outcome: Outcome, lexicon: Lexicon) -> Consent:
@@ -65,7 +73,7 @@ def claim_controls(message: Message, context: Context) -> list[Control]:
     controls = []
     for signal, phrases in CONTROLS.items():
         for found in message.find(phrases):
-            if message.word(found.start) == "cancel" and not context.outcome:
+            if message.word(found.start) == "cancel" and (not context.outcome or _would_cancel(message, context)):
                 continue  # with nothing under way, "cancel it" is about something that stands
             rest = range(found.stop, message.sentence_of(found.start).stop)
             closes = not rest or message.tokens[rest.start].pause or not message.loose(rest)

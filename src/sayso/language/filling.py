@@ -114,6 +114,9 @@ def _command(claim: Claim, claims: list[Claim], message: Message, context: Conte
     span, blank = claim.span, claim.blank
     if _rules_out(message, span):
         return RuleOut(blank.key, span.words)
+    bare_no = message.word(span.first - 1) == "no" and not message.tokens[span.first].pause
+    if bare_no and span.kind == "name" and blank.field.target and blank.key in context.filled:
+        return RuleOut(blank.key, span.words, or_instead=True)
     rivals = [other.blank for other in claims if other.span is span and other.score > claim.score - 0.6]
     if mixed := [rival.key for rival in rivals if _are_confused(blank, rival, context)]:
         return Confused(span.words, (blank.key, *mixed))
@@ -158,6 +161,9 @@ class _Judge:
             fit = span.fits.get(blank.text or "", 0) * (blank.role != "trait")
             overwrites = blank.key in self.filled and not self.context.confirming and fit < LIKELY
             return 0 if not fit or overwrites else 0.5 + fit
+        if span.kind == "number" and blank.field.type == "phone" and blank.key in self.filled:
+            ends = self.context.confirming and len(span.words) in (3, 4) and span.words.isdigit()
+            return 0.5 * (ends and not any(other.is_numeric for other in self.blanks))
         if blank.text == "code" and span.kind in ("number", "phone"):
             return 0.6 if asked or around.nearness(blank.terms) else 0
         if span.kind == "number" and blank.is_numeric:

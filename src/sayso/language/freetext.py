@@ -63,7 +63,7 @@ def claim_remainder(message: Message, part: range, label: set[str]) -> None:
         named = before.span and before.span.kind in ("name", "text") and before.span is not message.tokens[at].span
         ends_request = named or (stem(before.word) in label and before.word not in VERBS)
         rest = message.tokens[at : part.stop]
-        listed = any(token.span and token.span.kind == "name" and token.span.fits for token in rest)
+        listed = any(token.span and token.span.kind == "name" and token.span.fits for token in (rest[0], rest[-1]))
         own = [token for token in message.loose(range(at, part.stop)) if stem(token.word) not in label]
         if ends_request and not listed and len(own) > 1 and message.word(at) not in GRAMMAR:
             _claim_rest(message, at, LIKELY)
@@ -137,8 +137,17 @@ def _claim_prose(message: Message, part: range) -> None:
             first = at + 1
         else:
             continue
-        _claim_rest(message, first, LIKELY)
+        if not _is_one_listed_value(message, range(first, part.stop)):
+            _claim_rest(message, first, LIKELY)
         return
+
+
+def _is_one_listed_value(message: Message, part: range) -> bool:
+    """ "Tell her her results are ready" may name a standard message."""
+    spans = message.spans_in(part)
+    return (
+        len(spans) == 1 and spans[0].whole and all(fit[0] == "=" for fit in spans[0].fits) and not message.loose(part)
+    )
 
 
 def _is_everyday(message: Message, part: range) -> bool:
@@ -173,6 +182,8 @@ def _after_assignment(message: Message, part: range, label: int) -> int | None:
             return at
         if verb and message.word(at) != "of" and (changes or message.word(at) != "to"):
             first = at + verb
+            if message.word(first) in ("not", "wrong"):
+                return None
             return first + message.phrase_at(first, PHRASES["title"]) + (message.word(first) in ("at", "in", "for"))
     return None
 

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from sayso.language.blanks import Blank
 from sayso.language.english import CLASSES, NEGATION, PHRASES
+from sayso.language.lexicon import Form
 from sayso.language.message import Message
 from sayso.language.reading import Anyone, Command, Give
 from sayso.matching.words import stem
@@ -23,6 +24,16 @@ def implied(message: Message, part: range, blanks: list[Blank], asked: Blank | N
             and (count := _count(message, part, blank, blank is asked))
         ):
             yield Give(blank.key, count)
+
+
+def is_for_two(message: Message, part: range, form: Form) -> bool:
+    """ "For me and my son" is two bookings, where one cannot count its people."""
+    if form.plan.outcome.type != "book" or any(blank.is_numeric for blank in form.blanks):
+        return False
+    said = " ".join("kin" if word in CLASSES["relative"] else word for word in map(message.word, part))
+    return any(
+        pair in f"{said} " for pair in ("me and my kin ", "myself and my kin ", "for my kin and i ", "my kin and me ")
+    )
 
 
 def _flag(message: Message, part: range, blank: Blank) -> Command | None:

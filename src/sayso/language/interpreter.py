@@ -9,11 +9,12 @@ from sayso.language.context import Context
 from sayso.language.controls import bare_control, claim_controls
 from sayso.language.english import CLASSES, PHRASES, senses
 from sayso.language.filling import fill
-from sayso.language.implied import implied
+from sayso.language.implied import implied, is_for_two
 from sayso.language.lengths import claim_lengths, claim_shifts, minutes_in
 from sayso.language.lexicon import Form
 from sayso.language.message import SURE, Message
 from sayso.language.names import claim_names, is_listed
+from sayso.language.people import claim_newcomer
 from sayso.language.questions import claim_questions, written_answer
 from sayso.language.reading import Command, Control, Give, Reading, Start, Unsure
 from sayso.language.references import claim_pick, claim_succession, indifference, references
@@ -54,10 +55,13 @@ def interpret(text: str, context: Context) -> Reading:
         _confidence(commands, len(unexplained)),
         tuple(unexplained),
         text,
-        minutes_in(text),
-        any(message.phrase_at(at, PHRASES["repeatedly"]) for at in message.whole),
-        not said.isdisjoint(("it", "that")),
-        not said.isdisjoint(CLASSES["everyone"]),
+        minutes=minutes_in(text),
+        repeatedly=any(message.phrase_at(at, PHRASES["repeatedly"]) for at in message.whole),
+        points_back=not said.isdisjoint(("it", "that")),
+        dissents=message.word(0) in CLASSES["dissent"],
+        asks_who=not said.isdisjoint(("who", "whos", "which")),
+        for_a_child=not said.isdisjoint(CLASSES["child"]) or quantities.tells_a_young_age(text),
+        of_everyone=not said.isdisjoint(CLASSES["everyone"]),
     )
 
 
@@ -92,7 +96,10 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
     _claim_codes(message, part, blanks, context)
     if any(blank.timed for blank in blanks) and not any(blank.is_numeric for blank in blanks):
         quantities.claim_bare_hours(message, part)
+        quantities.claim_weeks_ahead(message, part)
     if texts := [blank for blank in blanks if blank.text and blank.role != "trait"]:
+        if fresh and context.actor.kind == "staff" and _is_about_a_newcomer(form):
+            claim_newcomer(message, part, context.profiles.labels[request.outcome], context)
         freetext.claim_unannounced(message, part, texts, context, fresh)
         values = [
             b for b in blanks if b.role == "needed" and not b.field.target and (b.field.required or b.field.question)
@@ -112,7 +119,15 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
     commands += [*references(message, part, form, rest, asked, context), *implied(message, part, rest, asked)]
     if asked and not commands:
         commands += indifference(message, part, asked)
-    return [Start(request.outcome, request.another), *commands] if request.starts else commands
+    if not request.starts:
+        return commands
+    twice = [Start(request.outcome)] if fresh and is_for_two(message, part, form) else []
+    return [Start(request.outcome, request.another), *commands, *twice]
+
+
+def _is_about_a_newcomer(form: Form) -> bool:
+    needed = [blank for blank in form.blanks if blank.role == "needed"]
+    return any(blank.text == "person" for blank in needed) and not any(blank.field.target for blank in needed)
 
 
 def _release_its_own_words(message: Message, part: range, form: Form, context: Context) -> None:

@@ -17,6 +17,7 @@ MOST_TO_COMPARE = 300
 _STRUCTURE = GRAMMAR | CALENDAR
 _NEVER_A_NAME = GRAMMAR - CLASSES["names_too"]
 _BEFORE_A_TOWN = frozenset({"in", "at", "near", "your"})
+_NO_TOWN = EMPTY | CALENDAR | CLASSES["street"]
 _BEFORE_A_NAME = CLASSES["before_name"] | TITLES
 
 
@@ -56,10 +57,8 @@ def claim_names(message: Message, context: Context) -> None:
             fits = {h.source.id: s - score for s, h in alike if h.whole or not hit.whole or not h.source.searched}
             message.claim("name", *_with_neighbours(message, hit, context), fits).whole = hit.whole
     for at in message.whole:
-        if message.word(at - 1) in _BEFORE_A_TOWN or (context.asked and len(message.tokens) == 1):
+        if context.asked or message.word(at - 1) in _BEFORE_A_TOWN:
             _claim_town(message, at, context)
-        elif context.asked and context.asked.field.target and not message.spans:
-            _claim_street(message, at, context.asked.field.target, context)
         if message.word(at) in TITLES and message.word(at) != "miss" and message.is_free(at, at):
             _claim_stranger(message, at)
 
@@ -70,19 +69,18 @@ def is_listed(word: str, context: Context) -> bool:
 
 
 def _claim_town(message: Message, at: int, context: Context) -> None:
-    """A place may be called after a word of its address."""
+    """A place may be called after a word of its address: "in Leeds" or, when one is asked for, "the Mill Road one"."""
     token, asked = message.tokens[at], context.asked
-    if not token.span and token.is_proper and not (asked and asked.text):
-        dimensions = context.lexicon.schema.dimensions
-        if fits := {d.id: 0.0 for d in dimensions if at_address(context.view, d.id, token.plain)}:
-            message.claim("name", at, at, fits)
-
-
-def _claim_street(message: Message, at: int, dimension: str, context: Context) -> None:
-    """ "The Mill Road one", in answer to the question for a place."""
-    if message.word(at + 1) in CLASSES["street"] and at_address(context.view, dimension, message.word(at)):
-        message.claim("name", at, at, {dimension: 0.0})
-        message.claim("talk", at + 1, at + 1)
+    if token.span or (asked and asked.text):
+        return
+    if (message.word(at - 1) in _BEFORE_A_TOWN or len(message.tokens) == 1) and token.is_proper:
+        dimensions = [dimension.id for dimension in context.lexicon.schema.dimensions]
+    elif asked and asked.field.target and not message.spans and token.plain.isalpha() and token.plain not in _NO_TOWN:
+        dimensions = [asked.field.target]
+    else:
+        return
+    if fits := {id: 0.0 for id in dimensions if at_address(context.view, id, token.plain)}:
+        message.claim("name", at, at, fits)
 
 
 def at_address(view: View, dimension: str, word: str) -> set[str]:
@@ -239,6 +237,8 @@ def _with_neighbours(message: Message, hit: Hit, context: Context) -> tuple[int,
         return first, last
     if hit.source.of_things and not hit.whole and first == last and _is_something_else(message, hit, context):
         return first, last + 1
+    if hit.source.of_things and not hit.whole and first == last and _is_acted_on(message, hit, context):
+        return first - 1, last
     if not hit.whole and first == last and name.is_proper:
         if message.joins(last + 1) and _continues(name, message.tokens[last + 1]):
             last += 1
@@ -249,24 +249,31 @@ def _with_neighbours(message: Message, hit: Hit, context: Context) -> tuple[int,
 
 def _is_something_else(message: Message, hit: Hit, context: Context) -> bool:
     """ "Teeth cleaning" begins as "Teeth whitening" does, and is not it."""
-    if not message.joins(hit.last + 1) or hit.count > 1:
-        return False
-    names, word, following = hit.source.names, hit.said[0].plain, message.tokens[hit.last + 1]
-    leads = any(
-        spelling[:1] == (word,) and len(spelling) == 2 for id in names.bearers(word) for spelling in names.spellings(id)
-    )
-    known = (
-        stem(following.word) in context.lexicon.own_stems
-        or following.word in CALENDAR
-        or len(senses(following.word)) > 1
-    )
+    after = hit.last + 1
     return (
-        leads
-        and following.is_content
-        and following.word.endswith(("ing", "ed"))
-        and not known
-        and not names.kindred(following.plain)
+        message.joins(after)
+        and message.word(after).endswith(("ing", "ed"))
+        and _qualifies(message, after, hit, context)
     )
+
+
+def _is_acted_on(message: Message, hit: Hit, context: Context) -> bool:
+    """Nor is "clean teeth". But "learn violin" is a violin lesson, where lessons are what is booked."""
+    before, names = hit.first - 1, hit.source.names
+    if message.word(before - 1) not in ("to", "for") or not message.is_free(before, before) or hit.said[0].pause:
+        return False
+    endings = {stem(name[-1]) for id in names.bearers(hit.said[0].plain) for name in names.spellings(id)}
+    return endings.isdisjoint(context.lexicon.own_stems) and _qualifies(message, before, hit, context)
+
+
+def _qualifies(message: Message, at: int, hit: Hit, context: Context) -> bool:
+    """Whether a word of unknown meaning stands beside the first of a name's two words, in place of its second."""
+    names, word, other = hit.source.names, hit.said[0].plain, message.tokens[at]
+    spellings = (spelling for id in names.bearers(word) for spelling in names.spellings(id))
+    leads = hit.count == 1 and any(spelling[:1] == (word,) and len(spelling) == 2 for spelling in spellings)
+    own_words = context.lexicon.own_stems
+    known = stem(other.word) in own_words or other.word in CALENDAR or len(senses(other.word)) > 1
+    return leads and other.is_content and other.word.isalpha() and not known and not names.kindred(other.plain)
 
 
 def _continues(name: Token, other: Token) -> bool:

@@ -1,7 +1,7 @@
 """Finds a person's name that is not in the catalog: the speaker's own, or a newcomer's."""
 
 from sayso.language.context import Context
-from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, PHRASES, SHORTHAND, VERBS, is_common
+from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, PHRASES, SHORTHAND, VERBS, is_common, senses
 from sayso.language.message import LIKELY, POSSIBLE, SURE, Message, Token
 from sayso.language.mood import opening
 from sayso.matching.names import other_forms
@@ -30,6 +30,8 @@ def _claim_announced(message: Message, context: Context) -> bool:
         if follows_a_noun and "title" in context.lexicon.text_kinds:
             continue  # "the alarm name is …"
         first = cue.stop + message.phrase_at(cue.stop, PHRASES["assigns"])
+        if message.word(first) in ("not", "isnt", "wrong"):
+            continue
         last = _name_from(message, first, context, surely=len(cue) > 1 or message.word(cue.start) == "names")
         if last is not None:
             # "Her name is Pip" may answer a question about a pet or a boat, and the speaker's name may yet follow.
@@ -41,6 +43,27 @@ def _claim_announced(message: Message, context: Context) -> bool:
             message.claim("talk", cue.start, first - 1)
             return not of_a_thing
     return False
+
+
+def claim_newcomer(message: Message, part: range, label: set[str], context: Context) -> None:
+    """ "Register john smith": straight after the request's own words, a given name needs no capital."""
+    for at in part[1:-1]:
+        asked_for = stem(message.word(at - 1)) in label or message.word(at - 1) in VERBS
+        given, surname = message.tokens[at], message.tokens[at + 1]
+        if (
+            asked_for
+            and not given.upper
+            and given.is_content
+            and other_forms(given.plain)
+            and stem(given.word) not in label
+        ):
+            unclaimed = all(not t.span or (t.span.kind == "name" and not t.span.whole) for t in (given, surname))
+            plain = surname.is_content and surname.word.isalpha() and not surname.pause
+            labels = {"#birth", "#phone", "#email", "#where"}.intersection(senses(surname.word))
+            if unclaimed and plain and not labels and stem(surname.word) not in label:
+                last = at + 1 + (message.joins(at + 2) and message.tokens[at + 2].is_rare)
+                message.take("text", at, last, {"person": SURE})
+                return
 
 
 def _answer_start(message: Message, context: Context) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sayso.language.context import Context
 from sayso.language.english import CALENDAR, CLASSES, GRAMMAR, VERBS
-from sayso.language.message import LIKELY, POSSIBLE, SURE, Message
+from sayso.language.message import LIKELY, POSSIBLE, SURE, Message, Token
 from sayso.language.people import LONGEST_NAME
 from sayso.matching.words import stem
 
@@ -59,8 +59,14 @@ def claim_proper_nouns(message: Message, part: range, context: Context) -> None:
             and (upper or last > first or cue in CLASSES["before_person"])
         ):
             fits["person"] = LIKELY if last > first or cue in CLASSES["before_person"] else POSSIBLE
+        if not upper and last == first and last + 1 in part and _runs_on(message.tokens[last + 1]):
+            fits.pop("person", None)  # "for uk test"
         if upper or last > first or cue in CLASSES["before_place"] | CLASSES["before_person"]:
             message.take("text", first, last, fits)
+
+
+def _runs_on(token: Token) -> bool:
+    return token.is_content and not token.pause and (not token.span or token.span.kind == "name")
 
 
 def proper_runs(message: Message, part: range, context: Context) -> Iterator[tuple[int, int]]:

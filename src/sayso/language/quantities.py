@@ -16,11 +16,14 @@ _DATE = re.compile(
     r"(\d{4}[-.]\d\d?[-.]\d\d?|\d\d?[-.]\d\d?[-.]\d{2,4})\b|\d\d?\.\d\d\b|(\d{1,2}\W+){2}|\d{4}\W+\d{4}$"
 )
 _IS = re.compile(r"['’]s(?= (good|fine|ok|okay|great|perfect)\b)")  # "10.30's good"
-_AGE = re.compile(
-    r"\b(?:s?he['’]?s|s?he is|aged?) \d\d?(?=$|[,!]| [^apo]|\.(?!\d)| and)|\b\d\d?[ -](?:years?|yrs?)[ -]old", re.I
+_YEARS_OLD = re.compile(r"\b(\d\d?)[ -](?:years?|yrs?)[ -]old", re.IGNORECASE)
+_NO_TIME = re.compile(  # an age, or a sleepless night
+    rf"\b(?:s?he['’]?s|s?he is|aged?) \d\d?(?=$|[,!]| [^apo]|\.(?!\d)| and)"
+    rf"|{_YEARS_OLD.pattern}|\b(?:up|awake) all night",
+    re.IGNORECASE,
 )
 _BARE_HOUR = re.compile(r"(?:0?[1-9]|1[0-2])(?:[0-5][05])?")
-FEWEST_DIGITS = 7
+FEWEST_DIGITS, OLDEST_CHILD = 7, 12
 
 
 def claim_contacts(message: Message, context: Context) -> None:
@@ -61,11 +64,23 @@ def _moves_to(message: Message) -> bool:
 
 def claim_times(message: Message, context: Context) -> None:
     backward = bool((blank := context.asked) and blank.field.looks_back)
-    text = _AGE.sub(lambda age: "\0" * len(age[0]), _without_codes(message))
+    text = _NO_TIME.sub(lambda found: "\0" * len(found[0]), _without_codes(message))
     for looking_back in (backward, not backward) if context.lexicon.looks_back else (False,):
         calendar = context.lexicon.calendar(context.now, looking_back)
         for mention in find_whens(text, calendar, expecting(message, context)):
             message.claim_characters("when", mention.start, mention.end, mention)
+
+
+def tells_a_young_age(text: str) -> bool:
+    return "old" in text and any(int(age) <= OLDEST_CHILD for age in _YEARS_OLD.findall(text))
+
+
+def claim_weeks_ahead(message: Message, part: range) -> None:
+    """ "For a week on Tuesday" is a date, in a request that has no use for a length."""
+    for day in (span for span in message.spans_in(part) if span.kind == "when" and span.found.when.weekdays):
+        first = day.first - 3
+        if message.word(day.first - 1) == "on" and message.word(first + 1) in ("week", "weeks", "fortnight"):
+            message.take("when", first, day.last).found = day.found
 
 
 def claim_bare_hours(message: Message, part: range) -> None:

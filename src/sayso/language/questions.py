@@ -12,7 +12,7 @@ from sayso.language.reading import Give, Inquire
 _IMPLIED = {"where": "#where", "wheres": "#where", "long": "#duration"}
 _UNTELLING = {"#free", "#add"}  # "gluten free" and "a new one" are not about opening
 _FOR_A_SORT = ("which one is", "which ones are", "which is", "which are", "any", "do you have any", "have you got any")
-_ASKING = CLASSES["question"] | {"is", "are", "does", "do"}
+_ASKING = CLASSES["question"] | {"is", "are", "does", "do", "will"}
 
 
 def claim_questions(message: Message, context: Context) -> list[Inquire]:
@@ -96,6 +96,15 @@ def _inquiry(message: Message, clause: range, context: Context) -> Inquire | Non
     sorts = [sort for span in spans if not _dimension_of(span, context) and (sort := _sort(span, context))]
     if opener in ("is", "are") and sorts and sorts[0].key.partition(".")[0] in named:
         fields = fields or (sorts[0].key.partition(".")[2],)  # "is the Sumatra dark?"
+    if (
+        opener == "will"
+        and not names
+        and "price" in fields
+        and message.word(opening(message, clause) + 1) in ("i", "we")
+    ):
+        return Inquire(
+            message.quote(clause.start, clause.stop - 1), heading=heading
+        )  # "will I be charged?" wants no price list
     if not names and _implied(message, clause) == {"#price"}:
         names = _names(message.spans, context)  # "I'd like a trim. How much is it?"
     about_times = opener in ("when", "whens") or any(span.kind == "when" for span in spans)
@@ -149,6 +158,8 @@ def _implied(message: Message, clause: range) -> set[str]:
     if _asks_for_hours(message, clause):
         implied.add("#hours")
     priced = message.has(PHRASES["price_question"], clause) or "cheapest" in said
+    spans = message.spans_in(clause)
+    priced = priced or (message.has(PHRASES["on_offer"], clause) and [span.whole for span in spans] == [True])
     return implied | {"#price"} if priced else implied
 
 
@@ -156,6 +167,8 @@ def _asks_for_hours(message: Message, clause: range) -> bool:
     """ "Are you open on Sunday?" and "does she work Tuesdays?" ask for no free time."""
     about_days = message.said(clause) & {"when", "days"} or any(s.kind == "when" for s in message.spans_in(clause))
     works = message.said(clause) & {"work", "works", "working"} and about_days
+    is_in = any(span.kind == "name" and message.word(span.last + 1) == "in" for span in message.spans_in(clause))
+    works = works or (is_in and about_days and message.word(opening(message, clause)) == "is")
     return bool(works) or message.has(PHRASES["hours_question"], clause)
 
 
@@ -212,7 +225,7 @@ def _kind_asked_for(message: Message, clause: range, named: set[str], context: C
             return found
     kind = "people" if opener.startswith("who") else "places" if opener.startswith("where") else None
     offers = named and message.said(clause[2:]) & {"do", "does", "offer"}
-    if not (offers or (kind and (named or not said))):
+    if not (offers or (kind and (named or not (said or message.spans_in(clause))))):
         return None
     links = [link for link in schema.relationships if not named or named & {link.source, link.target}]
     linked = {end for link in links for end in (link.source, link.target)}

@@ -25,6 +25,8 @@ class RuleOut(Struct, frozen=True):
     key: str
     words: str
     """Empty for "someone else": whichever is chosen now."""
+    or_instead: bool = False
+    """ "No Sara" rules her out if she is the one chosen, and otherwise asks for her."""
 
 
 class Anyone(Struct, frozen=True):
@@ -123,5 +125,9 @@ class Reading(Struct, frozen=True):
     """It is wanted every week, or the like."""
     points_back: bool = False
     """It speaks of "it" or "that"."""
+    dissents: bool = False
+    """It opens with a no."""
+    asks_who: bool = False
+    for_a_child: bool = False
     of_everyone: bool = False
     """It asks "who" or "everyone", and so is not about whoever was last spoken of."""

@@ -11,6 +11,7 @@ from sayso.language.numbers import find_numbers
 from sayso.language.reading import After, Anyone, Command, Give, Pick, Reopen, RuleOut, Same
 
 _KINDS = {"someone_else": "people", "somewhere_else": "places", "anyone": "people", "anywhere": "places"}
+_TELLING = CLASSES["passing_on"] | {"ask", "text", "message", "remind"}
 
 
 def claim_pick(message: Message, context: Context) -> Pick | None:
@@ -77,6 +78,13 @@ def references(
     if times and (found_same := next(message.find(PHRASES["same_time"], part), None)):
         message.claim("talk", found_same.start, found_same.stop - 1)
         yield Same(times[-1].key)
+    again = (
+        next((b for b in reversed(form.blanks) if b.timed), None) if context.previous == form.plan.outcome.id else None
+    )
+    if again and not context.outcome and (found_again := next(message.find(PHRASES["same_time"], part), None)):
+        message.claim("talk", found_again.start, found_again.stop - 1)
+        for_another = message.said(part) & CLASSES["relative"]
+        yield from (Same(again.key), *((Same(blank.key) for blank in things) if for_another else (Same(),)))
     if times and (found_day := next(message.find(PHRASES["same_day"], part), None)):
         message.claim("talk", found_day.start, found_day.stop - 1)
         yield Same(times[-1].key, day=True)
@@ -176,6 +184,7 @@ def _pronoun(message: Message, part: range, things: list[Blank], context: Contex
     places = [
         at for at in part if message.is_free(at, at) and message.word(at) in CLASSES["third_person"] - {"them", "their"}
     ]
+    places += [at for at in part if message.word(at) == "them" and message.word(at - 1) in _TELLING]
     serves = any(message.word(at) in ("she", "he") or message.word(at - 1) in ("with", "see") for at in places)
     people = [blank for blank in things if context.kind_of(str(blank.field.target)) == "people"]
     meant = [blank for blank in people if _is_scoped(blank, context)] if places else []

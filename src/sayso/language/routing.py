@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from sayso.language.cases import CLOSE, Case, Hearing, is_convincing
+from sayso.language.cases import CLOSE, STRONG, Case, Hearing, is_convincing
 from sayso.language.continuing import carry_on, follow_up
 from sayso.language.english import PHRASES, VERBS, senses
 from sayso.language.learning import NOTHING
@@ -22,10 +22,15 @@ def route(hearing: Hearing, follows: bool) -> Route:
         return carry_on(hearing, current)
     if not follows and (previous := hearing.case_for(context.previous)) and (case := follow_up(hearing, previous)):
         return route_to(hearing, case)
-    if context.inquired and hearing.message.has(PHRASES["takes"], hearing.part):
+    if context.inquired and (_only_says_when(hearing) or hearing.message.has(PHRASES["takes"], hearing.part)):
         bought = [case for case in hearing.cases if case.outcome.type in ("purchase", "book")]
         return route_to(hearing, bought[0]) if bought else _afresh(hearing)
     return _afresh(hearing)
+
+
+def _only_says_when(hearing: Hearing) -> bool:
+    timed = any(span.kind == "when" for span in hearing.spans)
+    return timed and "price" in hearing.context.inquired and all(case.strongest < STRONG for case in hearing.cases)
 
 
 def _investigation(hearing: Hearing) -> str | None:

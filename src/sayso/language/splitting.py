@@ -54,7 +54,8 @@ def _cuts(message: Message, context: Context) -> list[int]:
             verb += length
         adds = message.said(range(at, verb + 1)) & {"also", "plus", "another"}
         listed = token.word == "and" and _begins_a_name(message, at + 1)
-        if adds or listed or (message.word(verb) in context.lexicon.verbs and message.is_free(verb, verb)):
+        puts = message.word(verb) == "put" and message.word(verb + 1) in CLASSES["third_person"]
+        if adds or listed or puts or (message.word(verb) in context.lexicon.verbs and message.is_free(verb, verb)):
             cuts.append(at)
     return cuts[: MOST_REQUESTS - 1]
 

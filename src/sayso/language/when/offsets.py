@@ -48,6 +48,11 @@ def _offset(calendar: Calendar, length: Length, said: Date | None = None) -> Dat
     return on(span[0] + length) if span else said
 
 
+def _week_after(calendar: Calendar, said: Date) -> Date | None:
+    """ "The Tuesday after"."""
+    return _offset(calendar, whole_days(1, "week"), said) if said.weekday is not None else None
+
+
 def _weeks_from(calendar: Calendar, length: Length, said: Date) -> Date | None:
     """Days are how long a stay is ("for 3 days from Friday"); weeks say when it is."""
     return None if length.days % 7 or said.day else _offset(calendar, length, said)
@@ -81,6 +86,7 @@ RELATIVE = [
     Rule("(?<![for stay])in? (LENGTH) [from after] (DATE)", "DATE", _offset),
     Rule("(?<!stay)(LENGTH) (?:[from after]|(?<!for LENGTH)on?) (DATE)", "DATE", _weeks_from),
     Rule("(DATE) ([week fortnight])", "DATE", lambda c, said, unit: _offset(c, whole_days(1, unit), said)),
+    Rule("(DATE) after(?![^please dot stop comma])", "DATE", _week_after),
     Rule("(LENGTH) before (DATE)", "DATE", lambda c, length, said: _offset(c, -length, said)),
     Rule("(LENGTH) ago", "AHEAD", lambda _, length: -length),
     Rule("in? [about around]? (LENGTH) time? [hence later]", "AHEAD"),

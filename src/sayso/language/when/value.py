@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from itertools import islice
 from typing import Literal
 
@@ -107,6 +107,13 @@ class When(Struct, frozen=True, omit_defaults=True):
         kept = [other for other in result.excluded if other not in newer.excluded and not other._covers(newer)]
         prefer = newer.prefer or (None if newer.times else result.prefer)
         return replace(result, prefer=prefer, excluded=(*kept, *newer.excluded)[-MOST_EXCLUSIONS:])
+
+    def repeated(self, newer: When) -> When:
+        """ "The same time next week" is on the same weekday too."""
+        if self.days and newer.days and (newer.days[1] - newer.days[0]).days == 6 and not newer.weekdays:
+            day = newer.days[0] + timedelta((self.days[0].weekday() - newer.days[0].weekday()) % 7)
+            newer = replace(newer, days=(day, day))
+        return self.updated(newer)
 
     def _freed(self, newer: When) -> When:
         result = self if newer.frees == "days" else self.without_hours()

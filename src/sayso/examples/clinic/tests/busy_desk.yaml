@@ -97,7 +97,7 @@ A ticket is assigned before it is opened:
   - {say: assign to sam, pending: {ticket.create: {subject: front printer jammed}}, shows: [Sam Whitlock]}
 
 New wording replaces a message:
-  - tell linh nguyen her results are ready
+  - tell linh nguyen her scan is booked
   - {say: "no say your results are ready, please call us", pending: {communication.send: {message: "your results are ready, please call us"}}}
 
 Of two like records, the one that is not kept is the duplicate:
@@ -110,3 +110,35 @@ Half a day is not blocked as a whole one without a word:
   - staff: mia
     scopes: ["*"]
   - {say: block petrova thursday afternoon, acts: [whole_day]}
+
+A newcomer's name needs no capitals, and the end of a number can be mended:
+  - {say: reg emily brown dob 6/6/1971 phone 916 555 0161, pending: {patient.register: {name: Emily Brown}}}
+  - {say: sorry its 0162, pending: {patient.register: {phone: "+19165550162"}}}
+
+Putting someone on a list is a request of its own:
+  - do: two visits today
+  - {say: cancel tom becker's appt and put him on the waitlist for okafor, pending: appointment.cancel}
+  - {say: y, pending: {waitlist.add: {PATIENT: tom-becker}}}
+
+Looking someone up does not make the booking theirs:
+  - book tom becker f/u weds 11 okafor
+  - {say: wait whats hannah levys number, reads: [patient.search], pending: {appointment.book: {PATIENT: tom-becker}}}
+  - {say: find hannah levy, reads: [patient.search], pending: {appointment.book: {PATIENT: tom-becker}}}
+
+Another doctor for the visit just booked keeps its time, and a move can turn into a cancellation:
+  - do: two visits today
+  - {say: change it to dr petrova, pending: {appointment.reschedule: {SLOT: 2027-03-08 15:00}}, shows: [Maria Lopez]}
+  - {say: no just cancel, pending: appointment.cancel, shows: [Maria Lopez]}
+
+Who is free in an afternoon is told by name:
+  - {say: whos free this afternoon, acts: [free_with], shows: [Dr. Daniel Chen, Dr. Grace Okafor]}
+  - {say: "anyone other than okafor?", intent: appointment.availability, hides: [Okafor]}
+
+Mornings on the waitlist are not this morning:
+  - {say: "put hannah levy on the waitlist for okafor, mornings only", asking: when}
+
+A standard message is found in the words passed on, and replaces a typed one:
+  - {say: let aisha bello know her results are ready, pending: {communication.send: {standard: results ready}}, hides: [her results]}
+  - never mind
+  - text aisha bello saying come in soon
+  - {say: no send the standard please call one, pending: {communication.send: {standard: please call}}, hides: [come in soon]}

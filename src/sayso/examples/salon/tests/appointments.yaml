@@ -250,3 +250,30 @@ Who does a kind of service is narrowed by the kind:
 A day and nothing else asks for what was just priced:
   - how much is a blowout?
   - {say: ok can i do saturday morning, intent: BOOK, entities: {SERVICE: blow-dry}}
+
+The same time next week is the same booking, a week on:
+  - do: book Priya at ten
+  - say: and can i book the same time next week too
+    pending: {BOOK: {STAFF: priya-nair, SLOT: 2027-03-16 10:00, name: Lena Fox}}
+
+A service that is refused is asked for again, and a name that is denied is replaced:
+  - do: ask for Priya at ten
+  - {say: "my name is not Lena, it is Leah Fox", pending: {BOOK: {name: Leah Fox}}}
+  - {say: "no haircut, something else", asking: SERVICE}
+
+A young child may want the children's service:
+  - {say: haircut for my 6 year old with zoe friday 2pm, options: [haircut, kids-cut]}
+
+Me and my son are two bookings:
+  - {say: haircut for me and my son with zoe friday 2pm, acts: [one_at_a_time]}
+  - Steve Ball 4155550107
+  - {say: yes, writes: BOOK, pending: {BOOK: {SLOT: 2027-03-12 15:00}}}
+
+Days are counted from the weekday named:
+  - {say: haircut with zoe for a week on thursday at 2pm, entities: {SLOT: 2027-03-18 14:00}}
+  - {say: "what time is it for?", acts: [so_far]}
+  - {say: no the friday after, entities: {SLOT: 2027-03-19 14:00}}
+
+A day after two questions asks for what they were about:
+  - how much is a blowout and how long does it take
+  - {say: "ok lets do it. any fridays?", entities: {SERVICE: blow-dry}}

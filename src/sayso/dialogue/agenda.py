@@ -105,8 +105,8 @@ def finish(turn: Turn, request: Request, chosen: Mapping[str, tuple[Entity, ...]
             state.recent[dimension] = id
     state.shown = [] if outcome.write_operation else list(found[:MOST_SHOWN])
     request.found, request.trail, request.hints = {}, [], []
-    if outcome.write_operation and len(found) == 1:
-        request.facts = {found[0].type: list(found)}
+    if outcome.write_operation and outcome.type != "cancel" and len(found) == 1:
+        request.made = {found[0].type: found[0].id}
     state.last, state.last_at = request, turn.scene.now
 
 

@@ -16,7 +16,7 @@ _PHRASED = frozenset({"price", "price_from", "address", "duration", "hours"})  #
 
 
 def answer(turn: Turn, question: Inquire) -> None:
-    view, state = turn.scene.view, turn.state
+    state = turn.state
     mentioned: dict[str, Set[str]] = {}
     for name in question.names:
         dimension, _, trait = name.key.partition(".")
@@ -27,12 +27,11 @@ def answer(turn: Turn, question: Inquire) -> None:
         ):
             earlier = mentioned.get(dimension, ids)
             mentioned[dimension] = earlier & ids or earlier | ids  # two words of one name, or two names
-    inquired, topic = (
-        (state.inquired, state.topic) if turn.progressed else ([], {})
-    )  # a second question adds to a first
-    single = {d: min(ids) for d, ids in mentioned.items() if len(ids) == 1 and not view.schema.dimension[d].scopes}
-    state.inquired, state.topic = [*inquired, *question.fields], topic | single
-    state.recent |= state.topic
+    if not turn.progressed:  # otherwise this is the message's second question, and adds to the first
+        state.inquired, state.topic = [], {}
+    state.inquired += question.fields
+    for dimension, ids in mentioned.items():
+        _note_topic(turn, dimension, ids)
     specific = bool(mentioned) or not question.heading
     turn.progressed = (
         (specific and _tell_fields(turn, question, mentioned))
@@ -43,6 +42,11 @@ def answer(turn: Turn, question: Inquire) -> None:
     if not turn.progressed:
         turn.move.understood = False
         turn.say("dont_know")
+
+
+def _note_topic(turn: Turn, dimension: str, ids: Set[str]) -> None:
+    if len(ids) == 1 and not turn.scene.schema.dimension[dimension].scopes:
+        turn.state.topic[dimension] = turn.state.recent[dimension] = min(ids)
 
 
 def _of_sort(turn: Turn, dimension: str, key: str, words: str) -> Set[str]:
@@ -74,8 +78,7 @@ def _tell_fields(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) 
         subjects = _subjects(turn, dimension, mentioned)
         fields = [field for field in scene.view.fields(dimension) if field.key in question.fields and not field.target]
         subjects = _cheapest(subjects) if "cheapest" in words(question.words) else subjects
-        if len(subjects) == 1 and not scene.schema.dimension[dimension].scopes:
-            turn.state.topic[dimension] = turn.state.recent[dimension] = subjects[0].id
+        _note_topic(turn, dimension, {entity.id for entity in subjects})
         for entity in subjects[:MOST_DESCRIBED]:
             for field in fields:
                 if values := values_of(entity.fields, field.key):
@@ -142,9 +145,8 @@ def _tell_links(turn: Turn, question: Inquire, mentioned: dict[str, Set[str]]) -
         if len(ids) < 5_000
         else []
     )
-    if len(ids) == 1:
-        turn.state.topic[question.dimension] = turn.state.recent[question.dimension] = min(ids)
-    elif len(ids) <= MOST_LISTED:
+    _note_topic(turn, question.dimension, ids)
+    if 1 < len(ids) <= MOST_LISTED:
         turn.state.listed = {question.dimension: sorted(ids)}
         turn.state.recent.pop(question.dimension, None)
     if not ids:

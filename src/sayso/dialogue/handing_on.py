@@ -48,14 +48,14 @@ def carry_the_buyer(turn: Turn, last: Request, request: Request) -> None:
 
 
 def assume_what_was_made(turn: Turn, request: Request, reading: Reading) -> None:
-    """ "Move it", just after a write, is about what that made, unless the message says which is meant."""
+    """ "Move it", just after a write, is about what that made. It is looked up afresh, as it may have changed."""
     plan, last = turn.form(request).plan, last_request(turn)
     key = next(iter(plan.fields), "")
     if not last or plan.outcome.type not in ("change", "cancel") or key not in plan.reads or not reading.points_back:
         return
     spoken_of = request.wishes.get(key, Wish()).turn != INHERITED or names_its_person(turn, request)
-    if not spoken_of and key not in request.found and (made := last.facts.get(str(plan.fields[key].target))):
-        inherit(turn, request, {made[0].type: made}, request)
+    if not spoken_of and key not in request.found and (id := last.made.get(str(plan.fields[key].target))):
+        request.wishes[key] = Wish(ids=[id])
 
 
 def names_its_person(turn: Turn, request: Request) -> bool:

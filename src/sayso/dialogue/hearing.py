@@ -1,7 +1,6 @@
 """Applies what the person said, or tapped, to the agenda. Repair is written here once, for every business."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import TypeVar
 
 from sayso.dialogue import agenda, handing_on, wishing
@@ -11,8 +10,9 @@ from sayso.dialogue.gathering import begin
 from sayso.dialogue.listening import reread
 from sayso.dialogue.menu import introduce, offer_outcomes
 from sayso.dialogue.picking import option_typed
+from sayso.dialogue.recalling import same, same_day
 from sayso.dialogue.resolving import named, of_length
-from sayso.dialogue.state import INHERITED, Choice, Request, Wish
+from sayso.dialogue.state import INHERITED, Choice, Request
 from sayso.dialogue.steering import control, option_meant
 from sayso.dialogue.turn import Offer, Turn
 from sayso.language.english import EMPTY
@@ -33,7 +33,6 @@ from sayso.language.reading import (
     Start,
     Unsure,
 )
-from sayso.language.when import When
 from sayso.matching.words import words
 from sayso.schema.models import Outcome, Procedure
 
@@ -174,13 +173,13 @@ def _obey(turn: Turn, request: Request | None, command: Command, follows: bool) 
         case Anyone(key):
             wishing.accept_any(turn, request, key)
         case Same(key, day=True) if key:
-            _same_day(turn, request, key)
+            same_day(turn, request, key)
         case Same(key):
             if not follows:
-                _same(turn, request, key)
+                same(turn, request, key)
         case After(key):
             if not follows and (last := handing_on.last_request(turn)) and handing_on.follow_on(last, request, key):
-                _same(turn, request, None, things_only=True)
+                same(turn, request, None, things_only=True)
         case Reopen(key, day):
             wishing.reopen(request, key, day)
         case Confused():
@@ -202,39 +201,6 @@ def _rule_out(turn: Turn, request: Request, command: RuleOut) -> None:
     else:
         ids = [entity.id for entity in begin(turn, request).chosen.get(key, ())]
     wishing.rule_out(turn, request, key, ids)
-
-
-def _same_day(turn: Turn, request: Request, key: str) -> None:
-    """At a move, an hour with no day keeps to the day that stands anyway."""
-    standing = next(iter(turn.form(request).plan.fields))
-    if start := request.chosen_start(standing, turn.scene.now.tzinfo):
-        wish = wishing.touch(turn, request, key)
-        wish.when = (wish.when or When()).with_days_of(wishing.at(start))
-
-
-def _same(turn: Turn, request: Request, key: str | None, things_only: bool = False) -> None:
-    state = turn.state
-    for blank in turn.form(request).blanks:
-        held = request.wishes.get(blank.key) or Wish()
-        if (
-            key not in (None, blank.key)
-            or blank.role != "needed"
-            or blank.key in request.values
-            or held.names_one
-            or held.anyone
-        ):
-            continue
-        earlier = state.last.wishes.get(blank.key) if state.last else None
-        if key and blank.timed and turn.form(request).plan.outcome.type == "change":
-            request.wish(key).shift = held.shift or timedelta()
-        elif key and earlier and earlier.when:
-            # With a new day it means the same hour, and with a new hour the same day.
-            held.when = earlier.when.repeated(held.when) if held.when else earlier.when.without_days()
-            request.wishes[blank.key] = held
-        elif not blank.timed and not held.traits and (id := state.recent.get(blank.field.target or "")):
-            request.wishes[blank.key] = Wish(ids=[id], turn=state.turn)
-        elif state.last and blank.key in state.last.values and not things_only:
-            request.values[blank.key] = state.last.values[blank.key]
 
 
 def _ask_which_is_meant(turn: Turn, request: Request, command: Confused) -> None:

@@ -12,38 +12,43 @@ from sayso.schema.models import Field
 
 
 def keep_what_stands(pursuit: Pursuit, key: str, start: datetime) -> None:
-    """What is moved keeps its size, its day if only an hour is named, and its time if only a size is."""
-    plan = pursuit.plan
-    resized = [name for name, field in plan.fields.items() if field.type == "integer" and _resize(pursuit, key, field)]
+    """What is moved keeps its size, its day if only an hour is named, and its time if only something else is."""
+    plan, stands = pursuit.plan, pursuit.chosen[key][0].fields
+    counts = [f for f in plan.fields.values() if f.type == "integer" and isinstance(stands.get(f.key), int)]
+    for field in counts:
+        _settle_count(pursuit, field, stands[field.key])
+    differs = _changes_hands(pursuit, key) or any(pursuit.wire.get(f.key) not in (None, stands[f.key]) for f in counts)
     for name in plan.reads.keys() - {key}:
-        wish = pursuit.request.wishes.get(name)
-        if wish and wish.when and wish.when.has_hour and not (wish.when.has_day or wish.when.anytime):
+        wish = pursuit.request.wish(name) if differs else pursuit.wish(name)
+        if wish.when and wish.when.has_hour and not (wish.when.has_day or wish.when.anytime):
             wish.when = replace(wish.when, days=(start.date(), start.date()))
-        elif wish and wish.shift is not None and (wish.shift or wish.when or _changes_hands(pursuit, key)):
+        elif wish.shift is not None and (wish.shift or wish.when or differs):
             wish.when, wish.shift = at(start + wish.shift).repeated(wish.when or When()), None
-        elif (resized or _changes_hands(pursuit, key)) and not (
-            wish and (wish.ask or _is_another_time(wish.when, start))
-        ):
-            pursuit.request.wish(name).when = at(start)
+        elif differs and not (wish.ask or _is_another_time(wish.when, start)):
+            wish.when = at(start)
+        elif not differs and wish.when == at(start) and not _is_open_to_others(pursuit, key):
+            pursuit.turn.say("no_change")
+            wish.when = None
+
+
+def _is_open_to_others(pursuit: Pursuit, key: str) -> bool:
+    wishes = (pursuit.wish(other) for other in pursuit.plan.fields if other != key and other not in pursuit.plan.reads)
+    return any(wish.anyone or wish.excluded or wish.ask or wish.ids or wish.words for wish in wishes)
 
 
 def _is_another_time(when: When | None, start: datetime) -> bool:
     return bool(when and (when.has_hour or when.prefer or not when.admits(start)))
 
 
-def _resize(pursuit: Pursuit, key: str, field: Field) -> bool:
-    """Whether a count that the standing thing has is to be different."""
-    request, stands = pursuit.request, pursuit.chosen[key][0].fields.get(field.key)
-    if not isinstance(stands, int):
-        return False
+def _settle_count(pursuit: Pursuit, field: Field, stands: int) -> None:
+    """It is what was said, where the outcome can change it, and otherwise what stands."""
+    request, changeable = pursuit.request, field.key in pursuit.plan.outcome.field
     if more := request.more.pop(field.key, 0):
         give(pursuit.turn, request, Give(field.key, str(max(stands + more, 0))))
-    if field.key in request.wanted and field.key not in request.values and field.key in pursuit.plan.outcome.field:
-        return False
-    if field.key not in pursuit.plan.outcome.field and request.values.pop(field.key, stands) != stands:
+    if not changeable and request.values.pop(field.key, stands) != stands:
         pursuit.turn.say("stays_as_it_is", label=field.title)
-    pursuit.wire[field.key] = request.values.get(field.key, stands)
-    return bool(pursuit.wire[field.key] != stands)
+    if field.key in request.values or not (changeable and field.key in request.wanted):
+        pursuit.wire[field.key] = request.values.get(field.key, stands)
 
 
 def _changes_hands(pursuit: Pursuit, key: str) -> bool:

@@ -10,7 +10,7 @@ from sayso.dialogue.portraits import portrait, shown
 from sayso.dialogue.pursuit import Pursuit
 from sayso.dialogue.scene import Scene
 from sayso.dialogue.state import INHERITED, Wish
-from sayso.language.names import at_address
+from sayso.language.addresses import at_address
 from sayso.matching.names import NameIndex
 
 Wished = dict[str, Set[str]]

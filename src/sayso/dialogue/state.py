@@ -81,7 +81,9 @@ class Request(Struct, omit_defaults=True):
     fixed: list[str] = []
     """Keys that are not handed on: those that a procedure filled, or that its opening message has already given."""
     facts: dict[str, list[Entity]] = {}
-    """By dimension: what a procedure's steps have found so far, or what a finished write made."""
+    """What a procedure's steps have found so far, by dimension."""
+    made: dict[str, str] = {}
+    """The id of what a finished write gave, by its dimension."""
     digest: str = ""
     """Of the procedure that `step` counts in."""
     earliest: datetime | None = None

@@ -3,7 +3,6 @@
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
-from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extractOne
@@ -91,7 +90,10 @@ def _in_year(when: When, said: str) -> When | None:
     """ "Oops, 1948" mends the year of a day."""
     if not (when.days and when.days[0] == when.days[1] and len(said) == 4 and said.isdigit() and said > "1000"):
         return None
-    day = when.days[0] + relativedelta(year=int(said))
+    try:
+        day = when.days[0].replace(year=int(said))
+    except ValueError:  # February 29
+        return When(impossible=True)
     return When(days=(day, day))
 
 
@@ -124,6 +126,7 @@ def set_value(turn: Turn, request: Request, key: str, value: Any) -> None:
     """An entity that a search found goes, when the search changes so that it no longer fits."""
     _note(request, key)
     request.values[key] = value
+    request.more.pop(key, None)
     plan, view = turn.form(request).plan, turn.scene.view
     for found in (other for other, read in plan.reads.items() if key in read.field and other in request.wishes):
         wish, dimension = request.wishes[found], str(plan.fields[found].target)

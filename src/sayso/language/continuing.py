@@ -19,7 +19,7 @@ def follow_up(hearing: Hearing, previous: Case) -> Case | None:
     change = min(changes, key=lambda case: sum(blank.timed for blank in case.form.blanks) < 2, default=None)
     amends = message.has(PHRASES["amends"], hearing.part) or (change and _is_a_new_count(hearing, change))
     amends = amends or message.has(PHRASES["changes_it"], hearing.part)
-    if change and previous.outcome.type in ("book", "reserve") and amends:
+    if change and (previous.outcome.type in ("book", "reserve") or previous is change) and amends:
         return change
     if previous.score < best.score - CLOSE and best.strongest >= STRONG:
         return None

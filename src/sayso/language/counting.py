@@ -74,8 +74,13 @@ def _allows_unit(unit: Token, blank: Blank, numeric: list[Blank], prompted: bool
 
 
 def _is_pronoun(around: Surroundings, prompted: bool, correcting: bool) -> bool:
-    """ "That one", "book one" and "one of them" count nothing."""
-    if around.previous in CLASSES["before_pronoun_one"] or [t.word for t in around.after[:1]] == ["of"]:
+    """ "That one", "the later one", "book one" and "one of them" count nothing."""
+    described = (
+        around.message.word(around.span.first - 2) in ("the", "that", "this")
+        and not around.after
+        and around.previous not in CLASSES["before_count"]
+    )
+    if described or around.previous in CLASSES["before_pronoun_one"] or [t.word for t in around.after[:1]] == ["of"]:
         return True
     return not (
         prompted or around.previous in CLASSES["before_count"] - {"need", "want"} or (correcting and not around.after)

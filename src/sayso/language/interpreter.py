@@ -7,7 +7,7 @@ from sayso.language.answers import answer_to_question
 from sayso.language.blanks import Blank
 from sayso.language.context import Context
 from sayso.language.controls import bare_control, claim_controls
-from sayso.language.english import CLASSES, PHRASES, senses
+from sayso.language.english import CLASSES, PHRASES, VERBS, senses
 from sayso.language.filling import fill
 from sayso.language.implied import implied, is_for_two
 from sayso.language.lengths import claim_lengths, claim_shifts, minutes_in
@@ -17,7 +17,7 @@ from sayso.language.names import claim_names, is_listed
 from sayso.language.people import claim_newcomer
 from sayso.language.questions import claim_questions, written_answer
 from sayso.language.reading import Command, Control, Give, Reading, Start, Unsure
-from sayso.language.references import claim_pick, claim_succession, indifference, references
+from sayso.language.references import acts_on_it, claim_pick, claim_succession, indifference, references
 from sayso.language.routes import Route
 from sayso.language.splitting import split
 from sayso.language.strangers import claim_strangers
@@ -57,7 +57,7 @@ def interpret(text: str, context: Context) -> Reading:
         text,
         minutes=minutes_in(text),
         repeatedly=any(message.phrase_at(at, PHRASES["repeatedly"]) for at in message.whole),
-        points_back=not said.isdisjoint(("it", "that")),
+        points_back=acts_on_it(message) and VERBS.issuperset(unexplained),
         dissents=message.word(0) in CLASSES["dissent"],
         asks_who=not said.isdisjoint(("who", "whos", "which")),
         for_a_child=not said.isdisjoint(CLASSES["child"]) or quantities.tells_a_young_age(text),

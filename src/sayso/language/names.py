@@ -4,20 +4,17 @@ from collections.abc import Iterator, Set
 
 from msgspec import Struct
 
-from sayso.catalog.view import View
+from sayso.language.addresses import claim_towns
 from sayso.language.context import Context
 from sayso.language.english import CALENDAR, CLASSES, EMPTY, GRAMMAR, is_common, senses
 from sayso.language.message import Message, Token
-from sayso.matching.names import NOBODY, UNSTRESSED, NameIndex
-from sayso.matching.words import TITLES, fold, stem, words
+from sayso.matching.names import NOBODY, SMALL, UNSTRESSED, NameIndex
+from sayso.matching.words import TITLES, stem
 
-SMALL = 60  # in a list this short, an everyday word that is part of a name probably means it
 LONGEST_NAME = 14
 MOST_TO_COMPARE = 300
 _STRUCTURE = GRAMMAR | CALENDAR
 _NEVER_A_NAME = GRAMMAR - CLASSES["names_too"]
-_BEFORE_A_TOWN = frozenset({"in", "at", "near", "your"})
-_NO_TOWN = EMPTY | CALENDAR | CLASSES["street"]
 _BEFORE_A_NAME = CLASSES["before_name"] | TITLES
 
 
@@ -56,9 +53,8 @@ def claim_names(message: Message, context: Context) -> None:
             alike = [(s, h) for s, h in scored if (h.first, h.last) == (hit.first, hit.last) and s > score - 0.6]
             fits = {h.source.id: s - score for s, h in alike if h.whole or not hit.whole or not h.source.searched}
             message.claim("name", *_with_neighbours(message, hit, context), fits).whole = hit.whole
+    claim_towns(message, context)
     for at in message.whole:
-        if context.asked or message.word(at - 1) in _BEFORE_A_TOWN:
-            _claim_town(message, at, context)
         if message.word(at) in TITLES and message.word(at) != "miss" and message.is_free(at, at):
             _claim_stranger(message, at)
 
@@ -66,29 +62,6 @@ def claim_names(message: Message, context: Context) -> None:
 def is_listed(word: str, context: Context) -> bool:
     """Whether some name in the catalog holds it, so that it is no slip."""
     return any(word in context.view.names(dimension.id) for dimension in context.lexicon.schema.dimensions)
-
-
-def _claim_town(message: Message, at: int, context: Context) -> None:
-    """A place may be called after a word of its address: "in Leeds" or, when one is asked for, "the Mill Road one"."""
-    token, asked = message.tokens[at], context.asked
-    if token.span or (asked and asked.text):
-        return
-    if (message.word(at - 1) in _BEFORE_A_TOWN or len(message.tokens) == 1) and token.is_proper:
-        dimensions = [dimension.id for dimension in context.lexicon.schema.dimensions]
-    elif asked and asked.field.target and not message.spans and token.plain.isalpha() and token.plain not in _NO_TOWN:
-        dimensions = [asked.field.target]
-    else:
-        return
-    if fits := {id: 0.0 for id in dimensions if at_address(context.view, id, token.plain)}:
-        message.claim("name", at, at, fits)
-
-
-def at_address(view: View, dimension: str, word: str) -> set[str]:
-    """Of a short list of public places, those whose address holds the word."""
-    entities, declared = view.entities(dimension), view.schema.dimension[dimension]
-    if len(entities) > SMALL or declared.scopes or all(field.key != "address" for field in view.fields(dimension)):
-        return set()
-    return {id for id, entity in entities.items() if fold(word) in words(str(entity.fields.get("address", "")))}
 
 
 def _sources(context: Context) -> Iterator[Source]:

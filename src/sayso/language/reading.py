@@ -124,7 +124,7 @@ class Reading(Struct, frozen=True):
     repeatedly: bool = False
     """It is wanted every week, or the like."""
     points_back: bool = False
-    """It speaks of "it" or "that"."""
+    """It acts on "it" or "that", and says nothing else of which is meant."""
     dissents: bool = False
     """It opens with a no."""
     asks_who: bool = False

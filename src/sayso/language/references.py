@@ -97,6 +97,18 @@ def references(
     yield from _pronoun(message, part, things, context)
 
 
+def acts_on_it(message: Message) -> bool:
+    """ "Move it" or "cancel that", and not "cancel that one with Sara"."""
+    for at in message.whole:
+        verb = message.word(at - 1) == "make" or not {"#change", "#cancel"}.isdisjoint(senses(message.word(at - 1)))
+        describes = message.joins(at + 1) and "#appointment" in senses(message.word(at + 1))
+        if verb and (
+            message.word(at) == "it" or (message.word(at) == "that" and not describes and message.word(at + 1) != "one")
+        ):
+            return True
+    return False
+
+
 def claim_succession(message: Message, part: range, form: Form) -> list[Command]:
     """ "Right after the cut" names no service."""
     timed = next((blank for blank in reversed(form.blanks) if blank.timed), None)

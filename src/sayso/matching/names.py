@@ -15,6 +15,7 @@ from sayso.matching.words import TITLES, stem, words
 UNSTRESSED = TITLES | {"the", "a", "an", "and", "of", "n"}
 SHORTEST_TYPO, SHORTEST_WITH_TWO_SLIPS = 4, 8
 SHORTEST_KINDRED, MOST_TO_SCAN = 5, 400
+SMALL = 60  # in a list this short, an everyday word that is part of a name probably means it
 NOBODY: frozenset[str] = frozenset()
 
 _FOR_WHOM = {

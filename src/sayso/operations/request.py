@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any, Literal, Self
 
 from msgspec import Struct
+from msgspec.json import encode
 from pydantic import BaseModel, ConfigDict, JsonValue, field_validator, model_validator
 
 from sayso.catalog.entity import Entity
@@ -63,7 +64,8 @@ class Answer(BaseModel):
             given["id"] = entity.id
         try:
             text = canonical([self.error_code, self.data])
-        except TypeError as error:
+            encode(self.data)  # it is stored with the write, and must not fail then
+        except (TypeError, UnicodeError) as error:
             raise ValueError(f'"data" must be JSON: {error}') from None
         if "\\u0000" in text.replace("\\\\", ""):
             raise ValueError("an answer cannot hold a NUL character")

@@ -189,3 +189,40 @@ Gluten free is about food, and a second question is owned up to:
 A word is enough to say which of two things was meant:
   - {say: reservation pls, next: clarify}
   - {say: new one, intent: RESERVE}
+
+.reserve Saturday too:
+  - table for 2 saturday 7pm, name's Ann Lee, 07400 123457
+  - {say: yes, writes: RESERVE}
+
+An "it" that is not what is acted on does not mean the latest reservation:
+  - do: reserve Friday
+  - do: reserve Saturday too
+  - {say: "please cancel Tom Hale's reservation, he doesn't need it", pending: CANCEL, shows: [Tom Hale]}
+
+What was just reserved is looked up again, since it may have been moved elsewhere:
+  - do: reserve Friday
+  - conversation: other
+  - move my booking to saturday 8pm for 2 people
+  - {say: yes, writes: MOVE}
+  - conversation: main
+  - {say: move it an hour later, pending: {MOVE: {party_size: 2, SLOT: 2027-03-13 21:00}}}
+
+The later one is no party of one:
+  - do: reserve Friday
+  - move my booking to 8pm
+  - {say: the later one, entities: {party_size: 4}}
+
+An exact number overrules an earlier two more:
+  - do: reserve Friday
+  - do: reserve Saturday too
+  - conversation: later
+  - add two more people to my booking
+  - actually make it 3 people
+  - {say: the first one, pending: {MOVE: {party_size: 3}}}
+
+A size can be changed twice, and a change taken back is no change:
+  - do: reserve Friday
+  - make it 6 people
+  - {say: yes, writes: MOVE}
+  - {say: make it 2 people, pending: {MOVE: {party_size: 2}}}
+  - {say: actually keep it at 6 people, acts: [no_change], asking: SLOT.start}

@@ -8,6 +8,7 @@ from sayso.dialogue.handing_on import (
     carry_the_buyer,
     carry_who_is_speaking,
     inherit,
+    keep_only_what_stands,
     keep_together,
     last_request,
 )
@@ -47,6 +48,8 @@ def start(turn: Turn, outcome: Outcome, another: bool, names_someone: bool, asid
         if not digresses:
             same_thing = {under_way.type, outcome.type} <= {"change", "cancel"}
             carry(turn, current, request, people=(same_thing or not under_way.write_operation) and not names_someone)
+            if same_thing:
+                keep_only_what_stands(turn, current, request)
             follows = turn.form(current).plan.sequel is outcome or _is_a_step_instead(turn, current, request)
             request.batch = current.batch if follows else request.batch
             if under_way.write_operation and not follows and not current.declined:

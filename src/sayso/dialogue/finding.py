@@ -61,6 +61,8 @@ def _choose(pursuit: Pursuit, key: str, candidates: list[Entity]) -> Steps[list[
     if not fitting and (timed or (not candidates and _seeks_a_free_time(pursuit, key))):
         yield from _offer_instead(pursuit, key, timed)
         return []
+    if wish.offered:
+        wish.offered = None  # what was wished for can be had after all
     if pursuit.request.asks_who and key == pursuit.plan.product and wish.when:
         fitting = times.with_whom(pursuit, candidates, fitting)
     candidates = [entity for _, entity in fitting] or candidates

@@ -86,6 +86,14 @@ def carry(turn: Turn, source: Request, request: Request, people: bool) -> None:
                 request.found[key] = source.found[key]
 
 
+def keep_only_what_stands(turn: Turn, source: Request, request: Request) -> None:
+    """Once it is known which thing is meant, what it was to become must not be used to look for it."""
+    key = next(iter(turn.form(request).plan.fields), "")
+    if (held := source.found.get(key)) and held.chosen and source.outcome != request.outcome:
+        people = {other: wish for other, wish in request.wishes.items() if _is_on_the_books(turn, request, other)}
+        request.wishes = people | {key: Wish(ids=[entity.id for entity in held.entities])}
+
+
 def _is_on_the_books(turn: Turn, request: Request, key: str) -> bool:
     blank = turn.form(request).blank(key)
     return bool(blank and blank.field.target and turn.scene.schema.dimension[blank.field.target].scopes)

@@ -26,6 +26,14 @@ def named(scene: Scene, dimension: str, words: str, among: NameIndex | None = No
         # "Guitar" is all of "Guitar lesson" among lessons, and only part of "Bass guitar lesson".
         fuller = names.find(f"{words} {scene.schema.dimension[dimension].title}", of_things)
         match = fuller if fuller.whole else match
+    if (
+        of_things
+        and match.ids
+        and not match.whole
+        and not match.near
+        and (others := names.ending_in(words) - match.ids)
+    ):
+        return match.ids | others, False  # "cut" is the end of one name, and a word of another
     if not match.ids and not among and (there := at_address(scene.view, dimension, words)):
         return there, False
     if not match.ids and of_things and len(words.split()) == 2:
@@ -99,7 +107,7 @@ def _wished(pursuit: Pursuit, key: str) -> Set[str] | None:
 
 
 def _for_children(pursuit: Pursuit, dimension: str, said: str) -> Set[str]:
-    """The children's kind of what was named: "Kids cut", for a haircut."""
+    """The children's kind of what was named: "Kids cut", for a cut."""
     names, ending = pursuit.view.names(dimension), said.casefold()
     return {
         id for id in names.kindred("kids") if any(ending.endswith(name[-1]) for name in names.spellings(id) if name)

@@ -55,6 +55,8 @@ def give(turn: Turn, request: Request, command: Give) -> None:
             when = next(iter(when.excluded), when)  # "I can't make tomorrow" says which one it is
         if blank.field.type == "date" and wish.when and (mended := _in_year(wish.when, command.words)):
             when = mended
+        if wish.when and _restates_the_day(wish.when, when, command.words):
+            when = when.with_days_of(wish.when)
         if blank.field.type == "date" and when.has_hour and _takes_no_hour(turn, request):
             turn.say("whole_day")
         earlier = wish.offered if wish.offered and not when.has_day else wish.when
@@ -86,6 +88,12 @@ def _with_new_ending(phone: str | None, said: str) -> str | None:
     return phone[: -len(said)] + said if phone and said.isdigit() and len(said) <= LONGEST_ENDING else None
 
 
+def _restates_the_day(earlier: When, when: When, said: str) -> bool:
+    """ "It has to be Tuesday", after "next Tuesday", is that Tuesday."""
+    day = earlier.days[0] if earlier.days and earlier.days[0] == earlier.days[1] else None
+    return bool(day and when.weekdays == (day.weekday(),) and len(said.split()) == 1)
+
+
 def _in_year(when: When, said: str) -> When | None:
     """ "Oops, 1948" mends the year of a day."""
     if not (when.days and when.days[0] == when.days[1] and len(said) == 4 and said.isdigit() and said > "1000"):
@@ -109,7 +117,9 @@ def _respelt(name: str, said: str) -> str:
     near = (
         extractOne(said, parts, scorer=ratio, processor=str.casefold, score_cutoff=RESPELT) if " " not in said else None
     )
-    return " ".join(said if at == near[2] else part for at, part in enumerate(parts)) if near else said
+    if not near or near[1] == 100 or near[0][0].casefold() != said[0].casefold():
+        return said
+    return " ".join(said if at == near[2] else part for at, part in enumerate(parts))
 
 
 def _shift(turn: Turn, request: Request, key: str, by: timedelta) -> bool:
@@ -190,9 +200,10 @@ def _give_name(turn: Turn, request: Request, blank: Blank, words: str) -> None:
     restates = stressed(words) == stressed(earlier.words) or earlier.turn == turn.state.turn
     if not (refines or restates) and (earlier.names_one or match.whole):
         request.wishes[blank.key] = Wish(excluded=earlier.excluded)
+    just_ruled_out = earlier.turn == turn.state.turn
     wish = touch(turn, request, blank.key)
     wish.words, wish.ids, wish.anyone = both if refines else words, [], False
-    if meant and meant <= set(wish.excluded):
+    if meant and meant <= set(wish.excluded) and not just_ruled_out:
         wish.excluded = []
 
 

@@ -3,7 +3,7 @@
 from sayso.catalog.view import View
 from sayso.language.context import Context
 from sayso.language.english import CALENDAR, CLASSES, EMPTY
-from sayso.language.message import Message
+from sayso.language.message import Message, Token
 from sayso.matching.names import SMALL
 from sayso.matching.words import fold, words
 
@@ -15,8 +15,13 @@ _NO_TOWN = EMPTY | CALENDAR | CLASSES["street"]
 
 def claim_towns(message: Message, context: Context) -> None:
     for at in message.whole:
-        if context.asked or message.word(at - 1) in _BEFORE_A_TOWN:
+        if context.asked or message.word(at - 1) in _BEFORE_A_TOWN or _is_odd(message.tokens[at]):
             _claim_town(message, at, context)
+
+
+def _is_odd(token: Token) -> bool:
+    """With a capital it could as well be the speaker's name."""
+    return not token.span and not token.upper and token.is_rare
 
 
 def _claim_town(message: Message, at: int, context: Context) -> None:
@@ -24,7 +29,7 @@ def _claim_town(message: Message, at: int, context: Context) -> None:
     token, asked = message.tokens[at], context.asked
     if token.span or (asked and asked.text):
         return
-    if (message.word(at - 1) in _BEFORE_A_TOWN or len(message.tokens) == 1) and token.is_proper:
+    if (message.word(at - 1) in _BEFORE_A_TOWN or len(message.tokens) == 1 or _is_odd(token)) and token.is_proper:
         dimensions = [dimension.id for dimension in context.lexicon.schema.dimensions]
     elif asked and asked.field.target and not message.spans and token.plain.isalpha() and token.plain not in _NO_TOWN:
         dimensions = [asked.field.target]

@@ -55,7 +55,7 @@ def _offered(message: Message, context: Context) -> str | None:
 
 def _is_a_question_instead(message: Message, asked: Blank | None) -> bool:
     if not message.loose(message.whole):
-        return False
+        return message.word(0) == "when" and len(message.tokens) > 1 and not message.spans
     if (
         asked
         and asked.text

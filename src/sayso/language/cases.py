@@ -136,6 +136,7 @@ class Hearing:
         elif plan.product and not plan.sequel and self._is_about_a_new_one(case):
             prior -= 0.6
         if plan.product and plan.sequel:
+            prior -= 0.6 * self.message.has(PHRASES["when_is_mine"], self.part)
             # Whoever names the thing, or wants a time, is past looking; whoever does not may still be.
             named = any(plan.product in span.fits for span in self.spans)
             prior += -0.5 if named else -0.15 * (not self._asks) if plan.is_timed(plan.product, schema) else 0.1
@@ -204,7 +205,9 @@ def is_convincing(case: Case, few_outcomes: bool) -> bool:
         return case.belief >= (BELIEVED if case.coverage >= 0.2 else 2 * BELIEVED)
     strong = sum(weight >= STRONG for weight in case.weights) + case.named
     # A thing that the business offers, and a time for it, are a request whatever else is said.
-    if case.named and case.fit >= 0.85 and case.form.plan.reads:
+    if (case.named and case.fit >= 0.85 and case.form.plan.reads) or (
+        case.named > 1 and case.outcome.type == "purchase"
+    ):
         return True
     if strong >= 2:
         return case.coverage >= 0.25 and case.evidence >= 1.1

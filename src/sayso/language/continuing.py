@@ -71,7 +71,11 @@ def carry_on(hearing: Hearing, current: Case) -> Route:
     sequel = hearing.case_for(current.form.plan.sequel.id) if current.form.plan.sequel else None
     if sequel and _lead(hearing, sequel, current) >= 0.45 and sequel.score >= current.score - CLOSE:
         return replace(route_to(hearing, sequel), another=False)
-    if found := _looks_someone_up(hearing, current) or _cancels_after_all(hearing, current):
+    if (
+        found := _looks_someone_up(hearing, current)
+        or _orders_instead(hearing, current)
+        or _cancels_after_all(hearing, current)
+    ):
         return route_to(hearing, found)
     for case in hearing.cases[:2] if not _rules_someone_out(hearing, current) else ():
         if case.score >= current.score + 0.25 and _leads_away(hearing, current, case):
@@ -90,6 +94,15 @@ def _looks_someone_up(hearing: Hearing, current: Case) -> Case | None:
     if not (asks and current.outcome.write_operation and _names_another(hearing)) or suggests:
         return None
     return next((case for case in hearing.cases if case.named and not case.outcome.write_operation), None)
+
+
+def _orders_instead(hearing: Hearing, current: Case) -> Case | None:
+    """It names something on offer, for which the enquiry or the summary has no place."""
+    asked = hearing.context.asked
+    enquires = current.outcome.type == "lead" and not (asked and asked.text in ("prose", "title"))
+    if not (enquires or hearing.context.confirming) or current.named:
+        return None
+    return next((c for c in hearing.cases[:3] if c.named and c.outcome.type in ("book", "reserve", "purchase")), None)
 
 
 def _cancels_after_all(hearing: Hearing, current: Case) -> Case | None:
@@ -120,12 +133,6 @@ def _leads_away(hearing: Hearing, current: Case, case: Case) -> bool:
         return False
     if case.outcome.type == "change" and _amends_current(hearing, current, case) and not _names_another(hearing):
         return False
-    if (
-        hearing.context.confirming
-        and case.named > current.named
-        and case.outcome.type in ("book", "reserve", "purchase")
-    ):
-        return True  # it names something that this request has no place for
     if not on_the_way and _interrupts(hearing, current, case):
         return True
     # Free text may hold any words, so it takes more to lead away from a question for it.

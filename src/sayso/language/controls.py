@@ -4,7 +4,7 @@ from typing import cast
 
 from sayso.language.consent import Consent, judge
 from sayso.language.context import Context
-from sayso.language.english import BARE_CONTROLS, CONTROLS, PHRASES, senses
+from sayso.language.english import BARE_CONTROLS, CLASSES, CONTROLS, PHRASES, senses
 from sayso.language.lexicon import Lexicon
 from sayso.language.message import Message
 from sayso.language.reading import Control, Signal
@@ -75,6 +75,12 @@ def claim_controls(message: Message, context: Context) -> list[Control]:
         for found in message.find(phrases):
             if message.word(found.start) == "cancel" and (not context.outcome or _would_cancel(message, context)):
                 continue  # with nothing under way, "cancel it" is about something that stands
+            if (
+                signal == "drop"
+                and context.confirming
+                and message.tokens[-1].word in CLASSES["assent"] - {"ok", "okay"}
+            ):
+                continue  # "oh never mind, yes"
             rest = range(found.stop, message.sentence_of(found.start).stop)
             closes = not rest or message.tokens[rest.start].pause or not message.loose(rest)
             little_else = len(message.loose(message.whole)) - len(message.loose(found)) <= MOST_OTHER_WORDS

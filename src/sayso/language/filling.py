@@ -86,6 +86,10 @@ def _is_replaced(message: Message, span: Span) -> bool:
     """The old value in "instead of three", or in "not three, four"; or the parent in "Ann's son Ben"."""
     if span.kind == "name" and message.joins(span.last + 1) and message.word(span.last + 1) in CLASSES["relative"]:
         return True
+    if span.kind == "name" and not span.whole and message.word(span.first - 1) in ("my", "our"):  # "for my rabbit"
+        return any(
+            other.first < span.first and other.fits.keys() & span.fits.keys() for other in message.spans_of("name")
+        )
     negated = "not" in message.said(range(span.first - 2, span.first)) and not message.tokens[span.first].pause
     return message.phrase_before(span.first, PHRASES["replaced"]) or (span.kind in ("number", "text") and negated)
 
@@ -124,7 +128,8 @@ def _command(claim: Claim, claims: list[Claim], message: Message, context: Conte
     if span.kind == "number" and (relative or message.word(span.last + 1) in ("week", "weeks")):
         return Give(blank.key, message.quote(span.first, span.last + 1))
     if blank.text == "person":
-        first = span.first + (message.word(span.first) in TITLES and span.last > span.first)
+        lead_in = message.word(span.first) in TITLES | {"just"} and message.word(span.first + 1) != "and"
+        first = span.first + (lead_in and span.last > span.first)
         return Give(blank.key, message.quote(first, span.last).removesuffix("'s").removesuffix("’s"))
     return Give(blank.key, span.words, claim.end)
 

@@ -94,9 +94,10 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
     _release_its_own_words(message, part, form, context)
     succession = claim_succession(message, part, form)
     _claim_codes(message, part, blanks, context)
-    if any(blank.timed for blank in blanks) and not any(blank.is_numeric for blank in blanks):
-        quantities.claim_bare_hours(message, part)
-        quantities.claim_weeks_ahead(message, part)
+    if any(blank.timed for blank in blanks) and all(blank.field.type != "number" for blank in blanks):
+        quantities.claim_bare_hours(message, part, counts=any(blank.is_numeric for blank in blanks))
+        if not any(blank.counts("day") for blank in blanks if blank.is_numeric):
+            quantities.claim_weeks_ahead(message, part)
     if texts := [blank for blank in blanks if blank.text and blank.role != "trait"]:
         if fresh and context.actor.kind == "staff" and _is_about_a_newcomer(form):
             claim_newcomer(message, part, context.profiles.labels[request.outcome], context)

@@ -11,6 +11,7 @@ def opening(message: Message, clause: range) -> int:
 
 def is_question(message: Message, clause: range) -> bool:
     first, marked = opening(message, clause), "?" in message.ending(clause)
+    marked = marked or (len(clause) > 2 and bool(message.phrase_at(clause.stop - 2, PHRASES["price_question"])))
     if message.phrase_at(first, PHRASES["suggestion"]) or (message.tokens[first].span and not marked):
         return False
     word, subject = message.word(first), message.word(first + 1) in CLASSES["subject"]

@@ -15,6 +15,7 @@ LONGEST_NAME = 14
 MOST_TO_COMPARE = 300
 _STRUCTURE = GRAMMAR | CALENDAR
 _NEVER_A_NAME = GRAMMAR - CLASSES["names_too"]
+_ANY_OF_THEM = frozenset({"any", "another", "different", "other", "either"})
 _BEFORE_A_NAME = CLASSES["before_name"] | TITLES
 
 
@@ -149,6 +150,8 @@ def _credit(message: Message, hit: Hit, context: Context) -> float:
     weight = sum(_weight(token, context) for token in hit.said)
     previous = message.word(hit.first - 1) if hit.source.of_entities else ""
     last = hit.said[-1]
+    if not hit.source.of_entities and message.word(hit.first - 1) in _ANY_OF_THEM and _is_a_label(last, context):
+        return 0  # "any coach", where coach is also one of the coaches' roles
     if previous in TITLES and (hit.whole or last.plain not in GRAMMAR or last.capital):
         return weight + 1 + hit.whole / 2
     answer = hit.source.asked and len(hit.said) >= len(message.loose(message.whole))
@@ -162,6 +165,10 @@ def _credit(message: Message, hit: Hit, context: Context) -> float:
     if previous in ("i", "we") and len(hit.said) == 1 and not last.is_proper:
         return 0  # a verb: "where do I park" names no Oak Park
     return (weight + bonus - 0.25 * hit.near) * _part_is_credible(hit, weight, previous, answer)
+
+
+def _is_a_label(token: Token, context: Context) -> bool:
+    return any(token.weight_in(terms) >= 0.9 for terms in context.lexicon.dimensions.values())
 
 
 def _whole_is_credible(
@@ -192,7 +199,7 @@ def _part_is_credible(hit: Hit, weight: float, previous: str, answer: bool) -> b
     if len(hit.said) == 1 and len(hit.said[0].plain) < 3:
         return False
     if answer:
-        return weight >= 0.3
+        return weight >= 0.3 or (source.familiar and hit.count == 1 and hit.said[0].is_content)
     if source.familiar:
         return weight >= 0.3 if source.of_entities else weight >= 0.6 and hit.count == 1
     if source.searched and not source.asked:

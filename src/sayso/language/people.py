@@ -124,6 +124,8 @@ def _may_be_a_name(message: Message, at: int, context: Context, surely: bool) ->
 
 def _is_plausible(message: Message, first: int, last: int, context: Context, asked: bool) -> bool:
     said = message.tokens[first : last + 1]
+    if message.word(first - 1) in ("a", "an") and not said[0].capital:
+        return False  # "I'm just a guest"
     if _is_listed(message.quote(first, last), context) and not (asked and context.actor.kind == "staff"):
         return False
     if not asked:

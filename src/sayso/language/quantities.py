@@ -22,6 +22,8 @@ _NO_TIME = re.compile(  # an age, or a sleepless night
     rf"|{_YEARS_OLD.pattern}|\b(?:up|awake) all night",
     re.IGNORECASE,
 )
+_DOTTED = re.compile(r"\b(?:[01]?\d|2[0-3])\.[0-5]\d\b")
+_TIMES = re.compile(r"\bx(?=\d{1,3}\b)|(?<=\d)x\b", re.IGNORECASE)  # "x2" and "2x"
 _BARE_HOUR = re.compile(r"(?:0?[1-9]|1[0-2])(?:[0-5][05])?")
 FEWEST_DIGITS, OLDEST_CHILD = 7, 12
 
@@ -48,9 +50,11 @@ def expecting(message: Message, context: Context) -> Literal["date", "time"] | N
         (context.confirming and len(message.loose(message.whole)) <= 2)
         or message.has(PHRASES["amends"])
         or _moves_to(message)
+        or (context.confirming and message.has(PHRASES["proposes"]))
     )
     blanks = context.form(about).blanks if about and amends else []
-    countable = context.outcome and any(blank.is_numeric for blank in blanks)
+    kinds = ("number",) if _DOTTED.search(message.text) else ("number", "integer")  # "8.30" counts no people
+    countable = context.outcome and any(blank.field.type in kinds for blank in blanks)
     return "time" if not countable and any(blank.timed or blank.field.type == "time" for blank in blanks) else None
 
 
@@ -83,16 +87,17 @@ def claim_weeks_ahead(message: Message, part: range) -> None:
             message.take("when", first, day.last).found = day.found
 
 
-def claim_bare_hours(message: Message, part: range) -> None:
-    """ "Friday 10" or "Friday 315", in a request that has no use for a number."""
+def claim_bare_hours(message: Message, part: range, counts: bool) -> None:
+    """ "Friday 5.30" or, unless the request `counts` something, "Friday 10" and "Friday 315"."""
     for day, number in pairwise(message.spans_in(part)):
         adjoins = (day.kind, number.kind) == ("when", "number") and number.first == day.last + 1
-        if adjoins and not day.found.when.has_hour and _BARE_HOUR.fullmatch(number.words):
+        hourly = _DOTTED.fullmatch(number.words) or (not counts and _BARE_HOUR.fullmatch(number.words))
+        if adjoins and hourly and not day.found.when.has_hour:
             message.take("when", day.first, number.last).found = day.found
 
 
 def claim_numbers(message: Message) -> None:
-    for number in find_numbers(_without_codes(message)):
+    for number in find_numbers(_TIMES.sub(" ", _without_codes(message))):
         message.claim_characters("number", number.start, number.end, number)
 
 

@@ -91,6 +91,9 @@ def _inquiry(message: Message, clause: range, context: Context) -> Inquire | Non
         names += tuple(sort for span in spans if not _dimension_of(span, context) and (sort := _sort(span, context)))
     named = {name.key.partition(".")[0] for name in names}
     fields, heading = _fields(message, clause, named, context), _heading(message, clause, context)
+    if named & context.filled and message.phrase_at(opening(message, clause), PHRASES["doubts"]):
+        heading = _heading(message, clause, context, with_names=True)  # it asks about the thing, and not for it
+        return Inquire(message.quote(clause.start, clause.stop - 1), heading=heading)
     if (sort := _of_one_sort(message, clause, context)) and set(fields) <= {sort.key.partition(".")[2]}:
         return Inquire(message.quote(clause.start, clause.stop - 1), (sort,), dimension=sort.key.partition(".")[0])
     sorts = [sort for span in spans if not _dimension_of(span, context) and (sort := _sort(span, context))]
@@ -192,10 +195,11 @@ def _fields(message: Message, clause: range, named: set[str], context: Context) 
     return tuple(dict.fromkeys(own or [key for _, key in found if borrowed]))
 
 
-def _heading(message: Message, clause: range, context: Context) -> str | None:
+def _heading(message: Message, clause: range, context: Context, with_names: bool = False) -> str | None:
     said, implied = message.loose(clause), _implied(message, clause)
-    enum_values = (s for s in message.spans_in(clause) if s.kind == "name" and s.fits and not _dimension_of(s, context))
-    said = [*said, *(token for span in enum_values for token in message.tokens[span.first : span.last + 1])]
+    names = (span for span in message.spans_in(clause) if span.kind == "name" and span.fits)
+    topics = (span for span in names if with_names or not _dimension_of(span, context))
+    said = [*said, *(token for span in topics for token in message.tokens[span.first : span.last + 1])]
 
     def score(heading: str) -> float:
         terms = {
@@ -234,6 +238,8 @@ def _kind_asked_for(message: Message, clause: range, named: set[str], context: C
 
 def _asks_for_an_outcome(message: Message, clause: range, question: Inquire, context: Context) -> bool:
     """Whether one of the business's outcomes answers it better than the catalog or answers.md would."""
+    if context.outcome and message.phrase_at(opening(message, clause), PHRASES["doubts"]):
+        return False
     hearing = Hearing(message, clause, context)
     best = hearing.cases[0]
     if best.belief:

@@ -25,6 +25,7 @@ def split(message: Message, context: Context) -> list[Route]:
     wordless = not message.loose(whole) and (context.outcome or not message.spans_in(whole))
     if wordless and context.outcome and context.profiles.learner and len(whole) > 2 and not context.settled:
         wordless = not is_framed(Hearing(message, whole, context))
+    wordless = wordless and not (len(message.spans_of("name")) > 1 and _cuts(message, context))
     if context.settled or (wordless and not message.has(PHRASES["another"]) and (context.outcome or len(whole) < 2)):
         return [Route(whole, context.outcome)]
     routes: list[Route] = []
@@ -38,7 +39,11 @@ def split(message: Message, context: Context) -> list[Route]:
             routes.append(left)
             first = cut
     last = route(Hearing(message, range(first, whole.stop), context), follows=bool(routes))
-    return [*routes, last if last.starts or not routes else Route(last.part, routes[-1].outcome, starts=True)]
+    if routes and not last.starts:
+        last = Route(last.part, routes[-1].outcome, starts=True)
+    if routes and not any(each.starts for each in routes):  # the first part answered the open question
+        last = replace(last, another=True)
+    return [*routes, last]
 
 
 def _cuts(message: Message, context: Context) -> list[int]:

@@ -10,7 +10,7 @@ from nicknames import NickNamer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from sayso.matching.words import TITLES, stem, words
+from sayso.matching.words import TITLES, fold, stem, words
 
 UNSTRESSED = TITLES | {"the", "a", "an", "and", "of", "n"}
 SHORTEST_TYPO, SHORTEST_WITH_TWO_SLIPS = 4, 8
@@ -103,6 +103,12 @@ class NameIndex:
             return NOBODY
         forms = [other for other in self._bearers if stem(other) == stem(word)]
         return self._any_of(forms or (word[cut:] for cut in range(4, len(word) - 2)))
+
+    def ending_in(self, text: str) -> Set[str]:
+        """In a short list, whose names hold a longer word that ends in this one."""
+        word = fold(text)
+        scanned = self._bearers if len(self._bearers) <= MOST_TO_SCAN and len(word) > 2 else ()
+        return self._any_of(other for other in scanned if other.endswith(word) and len(other) > len(word) + 2)
 
     def misspelt(self, word: str) -> Set[str]:
         """Whose names hold a word that is a slip away from this one, or sounds the same."""

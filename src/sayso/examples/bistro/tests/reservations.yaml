@@ -226,3 +226,11 @@ A size can be changed twice, and a change taken back is no change:
   - {say: yes, writes: MOVE}
   - {say: make it 2 people, pending: {MOVE: {party_size: 2}}}
   - {say: actually keep it at 6 people, acts: [no_change], asking: SLOT.start}
+
+A figure with a point is an hour, and no number of guests:
+  - {say: 2 adults 2 kids sat 5.30, entities: {party_size: 4, SLOT: 2027-03-13 17:30}}
+  - Mr and Mrs Thompson
+  - {say: 07400 123456, pending: {RESERVE: {name: Mr and Mrs Thompson}}}
+  - {say: actually can we do 8.30, pending: {RESERVE: {party_size: 4, SLOT: 2027-03-13 20:30}}}
+  - {say: the name is just Thompson, pending: {RESERVE: {name: Thompson}}}
+  - {say: "oh never mind, yes", next: confirm, writes: []}

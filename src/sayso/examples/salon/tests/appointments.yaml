@@ -277,3 +277,26 @@ Days are counted from the weekday named:
 A day after two questions asks for what they were about:
   - how much is a blowout and how long does it take
   - {say: "ok lets do it. any fridays?", entities: {SERVICE: blow-dry}}
+
+A question about another service does not swap it in:
+  - full color midtown friday 10am
+  - {say: "do I need patch test?", entities: {SERVICE: full-color}, acts: [verbatim]}
+
+The weekday said again is the same day:
+  - highlights next tues at harbor
+  - {say: "has to be tuesday, what about midtown", offers: [2027-03-16 10:00]}
+
+Two services in one answer are both booked:
+  - an appointment with Priya on thursday at 10am
+  - cut and blow dry
+  - {say: Dana Wells 212 555 0142, pending: {BOOK: {SERVICE: haircut}}}
+  - {say: yes, writes: BOOK, entities: {SERVICE: blow-dry}}
+
+An hour is proposed among other talk:
+  - do: ask for Priya at ten
+  - {say: "oh no 10 is when she naps, can I do 11", pending: {BOOK: {SLOT: 2027-03-09 11:00}}}
+
+The time of my own booking is looked up:
+  - do: book Priya at ten
+  - conversation: later
+  - {say: "what time is my haircut on tuesday?", intent: LIST_BOOKINGS}

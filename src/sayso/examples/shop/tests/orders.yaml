@@ -150,3 +150,7 @@ Questions about a list are about what was listed:
   - {say: how much are they, shows: [Sumatra Gayo], hides: [Earl Grey]}
   - {say: whats the cheapest, shows: [House Blend], hides: [Sumatra]}
   - {say: "do you have any dark roast?", shows: [Sumatra Gayo], hides: [House Blend]}
+
+A product and a store are an order, however tersely put:
+  - {say: "Do you deliver?", acts: [verbatim]}
+  - {say: "earl grey x2, roastery, tmrw", entities: {PRODUCT: earl-grey, STORE: roastery, quantity: 2}}

@@ -1,6 +1,5 @@
 """Works out which catalog entities a request's wishes come down to, and says when they cannot all be met."""
 
-from collections import Counter
 from collections.abc import Set
 from itertools import permutations
 
@@ -160,8 +159,8 @@ def _narrowed(pursuit: Pursuit, wished: Wished) -> Pools:
     pools: Pools = {**dict.fromkeys(required), **wished}
     # A relationship cannot say which of two keys of one dimension it means.
     dimensions = {key: pursuit.dimension(key).id for key in pools}
-    count = Counter(dimensions.values())
-    joined = {dimension: key for key, dimension in dimensions.items() if count[dimension] == 1}
+    every = list(dimensions.values())
+    joined = {dimension: key for key, dimension in dimensions.items() if every.count(dimension) == 1}
     if len(joined) < 2 or not wished:
         return pools
     filters = [dimension for dimension, key in joined.items() if key not in plan.fields]

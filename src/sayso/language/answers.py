@@ -34,7 +34,8 @@ def answer_to_question(message: Message, commands: list[Command], context: Conte
 
 def _yes_or_no(message: Message) -> str | None:
     """In so many words, or as "they are" and "he hasn't"."""
-    if (opener := message.word(message.word(0) in ("oh", "ah", "um"))) in CLASSES["assent"] | CLASSES["dissent"]:
+    opener = message.word(1 if message.word(0) in ("oh", "ah", "um") else 0)
+    if opener in CLASSES["assent"] | CLASSES["dissent"]:
         return "yes" if opener in CLASSES["assent"] else "no"
     rest = message.said(message.whole[1:])
     if opener not in CLASSES["subject"] | {"it", "he", "she"} or not rest <= CLASSES["auxiliary"] | NEGATION:

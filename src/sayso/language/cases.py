@@ -20,6 +20,7 @@ STORY = 8  # words
 BELIEVED = 0.45
 _REPORTING = CLASSES["telling"] | CLASSES["opener"] | {"me", "see", "out", "check"}
 _SPAN_WEIGHT = {"name": 0.6, "when": 0.3, "number": 0.15, "phone": 0.4, "email": 0.4, "text": 0.25}
+_REFUSING = NEGATION - {"no", "cant", "cannot"}
 
 
 class Case(Struct):
@@ -187,7 +188,7 @@ def _force(message: Message, at: int) -> float:
     if word not in VERBS:
         return 0.3 if word.endswith("ed") and "#find" in senses(word) else 1
     lead_in = range(max(place for place in range(at + 1) if message.tokens[place].pause), at)[-3:]
-    refused = message.said(lead_in) & NEGATION - {"no", "cant", "cannot"} and previous not in CLASSES["determiner"] | {
+    refused = message.said(lead_in) & _REFUSING and previous not in CLASSES["determiner"] | {
         "not",
         "didnt",
     }

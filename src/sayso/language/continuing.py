@@ -37,10 +37,8 @@ def _is_a_new_count(hearing: Hearing, change: Case) -> bool:
     """ "We'll be six now", or "one less", just after booking."""
     said = {token.word for token in hearing.said}
     about_us = hearing.message.said(hearing.part) & {"we", "us", *CLASSES["more"], *CLASSES["fewer"]}
-    only_counts = [span.kind for span in hearing.spans] == ["number"] and said <= CLASSES["fewer"] | {
-        "people",
-        "person",
-    }
+    counted = CLASSES["fewer"] | {"people", "person"}
+    only_counts = [span.kind for span in hearing.spans] == ["number"] and said <= counted
     return bool(about_us) and only_counts and any(blank.is_numeric for blank in change.form.blanks)
 
 

@@ -8,6 +8,7 @@ from sayso.language.surroundings import Surroundings
 
 CERTAIN = 3.0
 LARGEST_PARTY = 200
+MORE_OR_FEWER = CLASSES["more"] | CLASSES["fewer"]
 
 
 def suits_number(around: Surroundings, blank: Blank, numeric: list[Blank], asked: bool, correcting: bool) -> float:
@@ -35,7 +36,7 @@ def suits_number(around: Surroundings, blank: Blank, numeric: list[Blank], asked
 def more_in(said: str) -> int:
     """How many "two more" adds, which is negative for "one less"; 0 for a plain number."""
     count, _, way = said.lower().rpartition(" ")
-    numbers = find_numbers(count) if way in CLASSES["more"] | CLASSES["fewer"] else []
+    numbers = find_numbers(count) if way in MORE_OR_FEWER else []
     return int(numbers[0].value) * (1 if way in CLASSES["more"] else -1) if numbers else 0
 
 
@@ -47,7 +48,7 @@ def _unit(around: Surroundings) -> list[Token]:
 def _is_relative(around: Surroundings) -> bool:
     """ "One more", but not "one more thing"."""
     after = [token.word for token in around.after]
-    return bool(after) and after[0] in CLASSES["more"] | CLASSES["fewer"] and after[1:2] in ([], ["please"], ["coming"])
+    return bool(after) and after[0] in MORE_OR_FEWER and after[1:2] in ([], ["please"], ["coming"])
 
 
 def _counted(unit: list[Token], blank: Blank) -> float:

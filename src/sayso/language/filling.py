@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sayso.language.blanks import Blank, Direction
 from sayso.language.context import Context
-from sayso.language.counting import suits_number
+from sayso.language.counting import MORE_OR_FEWER, suits_number
 from sayso.language.english import CLASSES, PHRASES
 from sayso.language.message import LIKELY, Message, Span
 from sayso.language.numbers import find_numbers
@@ -19,6 +19,7 @@ from sayso.schema.models import TEMPORAL
 
 FAR_OFF = timedelta(days=400)  # a date this far away is when someone was born
 _ROLE_BONUS = {"needed": 0.0, "later": -0.15, "trait": -0.3, "filter": -0.3}
+_NO_PART_OF_A_NAME = TITLES | {"just"}
 
 
 class Claim(Struct, frozen=True):
@@ -72,7 +73,7 @@ def _count_or_hour(claim: Claim, message: Message, judge: "_Judge") -> Confused 
     counts = (
         message.word(span.first - 1) in ("for", "are", "we", "were", "be", "of") or message.word(span.last + 1) == "of"
     )
-    counts = counts or message.word(span.last + 1) in CLASSES["more"] | CLASSES["fewer"]
+    counts = counts or message.word(span.last + 1) in MORE_OR_FEWER
     return None if counts else Confused(span.words, (claim.blank.key, judge.times[-1].key))
 
 
@@ -124,11 +125,11 @@ def _command(claim: Claim, claims: list[Claim], message: Message, context: Conte
     rivals = [other.blank for other in claims if other.span is span and other.score > claim.score - 0.6]
     if mixed := [rival.key for rival in rivals if _are_confused(blank, rival, context)]:
         return Confused(span.words, (blank.key, *mixed))
-    relative = blank.counts("people") and message.word(span.last + 1) in CLASSES["more"] | CLASSES["fewer"]
+    relative = blank.counts("people") and message.word(span.last + 1) in MORE_OR_FEWER
     if span.kind == "number" and (relative or message.word(span.last + 1) in ("week", "weeks")):
         return Give(blank.key, message.quote(span.first, span.last + 1))
     if blank.text == "person":
-        lead_in = message.word(span.first) in TITLES | {"just"} and message.word(span.first + 1) != "and"
+        lead_in = message.word(span.first) in _NO_PART_OF_A_NAME and message.word(span.first + 1) != "and"
         first = span.first + (lead_in and span.last > span.first)
         return Give(blank.key, message.quote(first, span.last).removesuffix("'s").removesuffix("’s"))
     return Give(blank.key, span.words, claim.end)

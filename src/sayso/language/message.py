@@ -103,7 +103,9 @@ class Message:
         return self.text[self.tokens[first].start : self.tokens[last].end]
 
     def is_free(self, first: int, last: int) -> bool:
-        return 0 <= first <= last < len(self.tokens) and not any(t.span for t in self.tokens[first : last + 1])
+        if not 0 <= first <= last < len(self.tokens):
+            return False
+        return not (self.tokens[first].span if first == last else any(t.span for t in self.tokens[first : last + 1]))
 
     def joins(self, at: int) -> bool:
         """Whether this word is unclaimed and runs straight on from the one before."""

@@ -47,7 +47,10 @@ class Hit(Struct, frozen=True):
 
 
 def claim_names(message: Message, context: Context) -> None:
-    hits = (hit for source in _sources(context) for hit in _hits(message, source))
+    sources = list(_sources(context))
+    said = {token.plain for token in message.tokens if not token.span}
+    listed = {word for source in sources if not source.searched for word in source.names.held(said)}
+    hits = (hit for source in sources for hit in _hits(message, source, listed))
     scored = [(score, hit) for hit in hits if (score := _credit(message, hit, context))]
     for score, hit in sorted(scored, key=lambda pair: (-pair[0], pair[1].first - pair[1].last)):
         if message.is_free(hit.first, hit.last):
@@ -80,8 +83,8 @@ def _sources(context: Context) -> Iterator[Source]:
             yield Source(f"={key}", names, asked == f"={key}", len(names) <= SMALL // 2, True, of_entities=False)
 
 
-def _hits(message: Message, source: Source) -> Iterator[Hit]:
-    bearers = [_bearers(message, at, source) for at in message.whole]
+def _hits(message: Message, source: Source, listed: Set[str]) -> Iterator[Hit]:
+    bearers = [_bearers(message, at, source, listed) for at in message.whole]
     for first in (at for at in message.whole if bearers[at][0]):
         ids, near = bearers[first]
         said: tuple[Token, ...] = ()
@@ -101,8 +104,8 @@ def _hits(message: Message, source: Source) -> Iterator[Hit]:
             yield Hit(source, first, last, said, len(ids), _is_whole(said, ids, source.names, near), near)
 
 
-def _bearers(message: Message, at: int, source: Source) -> tuple[Set[str], bool]:
-    """Whose names hold this word, and whether only by a guess."""
+def _bearers(message: Message, at: int, source: Source, listed: Set[str]) -> tuple[Set[str], bool]:
+    """Whose names hold this word, and whether only by a guess. A `listed` word is in some other name as it is."""
     token, names, previous = message.tokens[at], source.names, message.word(at - 1)
     if token.span:
         return NOBODY, False
@@ -111,6 +114,11 @@ def _bearers(message: Message, at: int, source: Source) -> tuple[Set[str], bool]
     for joined in (token.plain + message.word(at + 1), previous + token.plain):
         if joined in names:
             return names.bearers(joined), False
+    expected = (
+        source.asked or source.of_things or (source.of_people and (previous in _BEFORE_A_NAME or not source.familiar))
+    )
+    if token.plain in listed and not expected:
+        return NOBODY, False
     if not is_common(token.plain) and (halves := names.compound(token.plain)):
         return names.bearers(halves[0]) & names.bearers(halves[1]), False
     if source.of_things and token.is_content and (found := names.kindred(token.plain)):

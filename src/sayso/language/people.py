@@ -9,6 +9,7 @@ from sayso.matching.words import TITLES, stem
 
 LONGEST_NAME = 5
 _NEVER_NAMES = GRAMMAR | CALENDAR | {"please", "thanks", "x"}
+_OPENS_A_QUESTION = (CLASSES["question"] | CLASSES["auxiliary"]) - CLASSES["names_too"]
 
 
 def claim_introduction(message: Message, context: Context) -> None:
@@ -67,10 +68,7 @@ def claim_newcomer(message: Message, part: range, label: set[str], context: Cont
 
 
 def _answer_start(message: Message, context: Context) -> list[int]:
-    if (
-        message.word(opening(message, message.whole))
-        in (CLASSES["question"] | CLASSES["auxiliary"]) - CLASSES["names_too"]
-    ):
+    if message.word(opening(message, message.whole)) in _OPENS_A_QUESTION:
         return []
     first = next((at for at in message.whole if _may_be_a_name(message, at, context, surely=True)), 0)
     lead_in = range(first)

@@ -10,6 +10,7 @@ from sayso.matching.words import stem
 
 LONGEST_ADDRESS = 10
 _ORDINARY = GRAMMAR | CALENDAR | CLASSES["assent"] | {"please"}
+_CUES = CLASSES["before_place"] | CLASSES["before_person"]
 
 
 def claim_addresses(message: Message) -> None:
@@ -61,7 +62,7 @@ def claim_proper_nouns(message: Message, part: range, context: Context) -> None:
             fits["person"] = LIKELY if last > first or cue in CLASSES["before_person"] else POSSIBLE
         if not upper and last == first and last + 1 in part and _runs_on(message.tokens[last + 1]):
             fits.pop("person", None)  # "for uk test"
-        if upper or last > first or cue in CLASSES["before_place"] | CLASSES["before_person"]:
+        if upper or last > first or cue in _CUES:
             message.take("text", first, last, fits)
 
 

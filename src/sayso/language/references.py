@@ -11,6 +11,7 @@ from sayso.language.numbers import find_numbers
 from sayso.language.reading import After, Anyone, Command, Give, Pick, Reopen, RuleOut, Same
 
 _KINDS = {"someone_else": "people", "somewhere_else": "places", "anyone": "people", "anywhere": "places"}
+_ONE_PERSON = CLASSES["third_person"] - {"them", "their"}
 _TELLING = CLASSES["passing_on"] | {"ask", "text", "message", "remind"}
 
 
@@ -193,13 +194,13 @@ def _about(blank: Blank, before: str, form: Form, context: Context) -> Command |
 
 def _pronoun(message: Message, part: range, things: list[Blank], context: Context) -> Iterator[Command]:
     """Any "her" may be someone on the books. Only "with her" or "she" is whoever gives the service."""
-    places = [
-        at for at in part if message.is_free(at, at) and message.word(at) in CLASSES["third_person"] - {"them", "their"}
-    ]
+    places = [at for at in part if message.word(at) in _ONE_PERSON and message.is_free(at, at)]
     places += [at for at in part if message.word(at) == "them" and message.word(at - 1) in _TELLING]
+    if not places:
+        return
     serves = any(message.word(at) in ("she", "he") or message.word(at - 1) in ("with", "see") for at in places)
     people = [blank for blank in things if context.kind_of(str(blank.field.target)) == "people"]
-    meant = [blank for blank in people if _is_scoped(blank, context)] if places else []
+    meant = [blank for blank in people if _is_scoped(blank, context)]
     if not meant and serves and not message.said(part) & CLASSES["relative"]:
         meant = people
     yield from (Same(blank.key) for blank in meant[:1])

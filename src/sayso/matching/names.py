@@ -84,6 +84,9 @@ class NameIndex:
     def _words_of(self, id: str) -> set[str]:
         return {word for spelling in self._spellings.get(id, ()) for word in spelling}
 
+    def held(self, some_words: Set[str]) -> Set[str]:
+        return {word for word in some_words if word in self._bearers}
+
     def spellings(self, id: str) -> tuple[tuple[str, ...], ...]:
         return self._spellings[id]
 

@@ -153,3 +153,7 @@ def test_one_slip_is_mended(text):
 @pytest.mark.parametrize("text", ["thats nto right", "yes it is finn", "yes its fibe", "yes greta", "yes it is wors"])
 def test_a_slip_that_may_be_a_name_a_number_or_a_complaint_is_not(text):
     assert judge(text).answer != "yes"
+
+
+def test_words_that_can_be_cut_in_countless_ways_are_still_judged():
+    assert judge("yes, " + "all " * 90 + "good not") == Consent(None)

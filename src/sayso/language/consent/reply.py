@@ -89,11 +89,13 @@ class Reply:
         return self.slip not in range(start, end) and bool(rule(kind, self.doing).search(self.said(start, end)))
 
     def _is_harmless(self, start: int, end: int) -> bool:
-        return (
-            self._holds("approving", start, end)
-            and not self._holds("unsettled", start, end)
-            and bool(rule("harmless", repeated=True).fullmatch(self.said(start, end)))
-        )
+        """Clause by clause: one repeated pattern would try every way of cutting "all all all…", which takes hours."""
+        if not self._holds("approving", start, end) or self._holds("unsettled", start, end):
+            return False
+        reached = {start}
+        for place in (at for at in range(start, end) if at in reached):
+            reached |= {stop for stop, clause in self._clauses(place) if self._is("harmless", clause)}
+        return end in reached
 
     def _clauses(self, start: int) -> Iterator[tuple[int, str]]:
         """Each run of words from here, and where it ends. A guessed word needs others to bear it out."""

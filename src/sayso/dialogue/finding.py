@@ -99,7 +99,7 @@ def _report_none(pursuit: Pursuit, key: str) -> None:
 def _seeks_a_free_time(pursuit: Pursuit, key: str) -> bool:
     """With nothing found there is no entity to tell by. What the outcome is for decides."""
     plan = pursuit.plan
-    if not plan.is_timed(key, pursuit.view.schema) or plan.outcome.type == "cancel" or pursuit.is_standing(key):
+    if not plan.is_timed(key, pursuit.view.schema) or plan.outcome.type == "cancel" or pursuit.plan.is_standing(key):
         return False
     return plan.outcome.type in ("book", "reserve", "change") or bool(plan.sequel or pursuit.day_field(key))
 

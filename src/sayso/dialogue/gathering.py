@@ -156,7 +156,7 @@ def _follow_links(pursuit: Pursuit, key: str) -> None:
         pursuit.implied |= links
         settle(pursuit)
     start, day_field = entity.start(now.tzinfo), pursuit.day_field(key) if key in pursuit.plan.reads else None
-    if start and pursuit.is_standing(key):
+    if start and pursuit.plan.is_standing(key):
         keep_what_stands(pursuit, key, start)
     elif start and day_field and entity.is_free_time:
         day = start.date()

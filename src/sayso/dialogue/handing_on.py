@@ -50,7 +50,7 @@ def carry_the_buyer(turn: Turn, last: Request, request: Request) -> None:
 def assume_what_was_made(turn: Turn, request: Request, reading: Reading) -> None:
     """ "Move it", just after a write, is about what that made. It is looked up afresh, as it may have changed."""
     plan, last = turn.form(request).plan, last_request(turn)
-    key = next(iter(plan.fields), "")
+    key = plan.first_key
     if not last or plan.outcome.type not in ("change", "cancel") or key not in plan.reads or not reading.points_back:
         return
     spoken_of = request.wishes.get(key, Wish()).turn != INHERITED or names_its_person(turn, request)
@@ -88,7 +88,7 @@ def carry(turn: Turn, source: Request, request: Request, people: bool) -> None:
 
 def keep_only_what_stands(turn: Turn, source: Request, request: Request) -> None:
     """Once it is known which thing is meant, what it was to become must not be used to look for it."""
-    key = next(iter(turn.form(request).plan.fields), "")
+    key = turn.form(request).plan.first_key
     if (held := source.found.get(key)) and held.chosen and source.outcome != request.outcome:
         people = {other: wish for other, wish in request.wishes.items() if _is_on_the_books(turn, request, other)}
         request.wishes = people | {key: Wish(ids=[entity.id for entity in held.entities])}

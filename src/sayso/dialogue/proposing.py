@@ -37,7 +37,7 @@ def _terms(pursuit: Pursuit) -> Iterator[Row]:
     offers = {
         key: found[0]
         for key, found in pursuit.chosen.items()
-        if key in plan.reads and not pursuit.is_standing(key) and not pursuit.view.get(found[0].type, found[0].id)
+        if key in plan.reads and not pursuit.plan.is_standing(key) and not pursuit.view.get(found[0].type, found[0].id)
     }
     sought = {f.key: f for key, offer in offers.items() if "start" not in offer.fields for f in plan.reads[key].fields}
     for key, field in sought.items():

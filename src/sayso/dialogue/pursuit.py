@@ -60,13 +60,9 @@ class Pursuit(Struct):
         fields = self.plan.reads[key].fields if self.plan.is_timed(key, self.view.schema) else ()
         return next((f for f in fields if f.type in ("date", "period") and not f.looks_back), None)
 
-    def is_standing(self, key: str) -> bool:
-        """Whether it is the thing that a change or a cancellation acts on, which is the outcome's first field."""
-        return self.plan.outcome.type in ("change", "cancel") and key == next(iter(self.plan.fields))
-
     def new_values(self, key: str) -> set[str]:
         """The keys that say what the standing thing is to become, and so cannot be what it is looked up by."""
-        if not self.is_standing(key):
+        if not self.plan.is_standing(key):
             return set()
         later = (f for other, read in self.plan.reads.items() if other != key for f in read.fields if f.target)
         shared = {field.key for field in later if field.key != key and not self.dimension(field.key).scopes}

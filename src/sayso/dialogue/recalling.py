@@ -10,7 +10,7 @@ from sayso.language.when import When
 
 def same_day(turn: Turn, request: Request, key: str) -> None:
     """At a move, an hour with no day keeps to the day that stands anyway."""
-    standing = next(iter(turn.form(request).plan.fields))
+    standing = turn.form(request).plan.first_key
     if start := request.chosen_start(standing, turn.scene.now.tzinfo):
         wish = wishing.touch(turn, request, key)
         wish.when = (wish.when or When()).with_days_of(wishing.at(start))

@@ -42,7 +42,7 @@ def sift(pursuit: Pursuit, key: str, entities: list[Entity]) -> list[Entity]:
 
 def _changes_nothing(pursuit: Pursuit, time: Entity) -> bool:
     """Whether a free time is just where the thing to be moved already stands."""
-    standing = pursuit.chosen.get(next(iter(pursuit.plan.fields))) if pursuit.plan.outcome.type == "change" else None
+    standing = pursuit.chosen.get(pursuit.plan.first_key) if pursuit.plan.outcome.type == "change" else None
     zone, schema = pursuit.scene.now.tzinfo, pursuit.view.schema
     if not standing or not time.is_free_time or time.start(zone) != standing[0].start(zone):
         return False

@@ -153,7 +153,7 @@ def offer_nearest(pursuit: Pursuit, key: str, times: list[Timed], others: Sequen
 
 def _say_nothing_is_free(pursuit: Pursuit, when: When, times: list[Timed]) -> None:
     """If no other hour of the day would do either, say so."""
-    day = when.days[0] if when.days and when.days[0] == when.days[1] else None
+    day = when.only_day
     if day and all(start.date() != day for start, _ in times):
         pursuit.turn.say("nothing_free_on", day=Value("date", day.isoformat()))
     else:

@@ -50,17 +50,7 @@ def give(turn: Turn, request: Request, command: Give) -> None:
     elif blank.timed and (shift := shift_in(command.words)) and _shift(turn, request, blank.key, shift):
         return
     elif (blank.timed or blank.field.type in TEMPORAL) and (when := _read_when(turn, request, blank, command)):
-        plan, wish = turn.form(request).plan, touch(turn, request, blank.key)
-        if plan.outcome.type in ("change", "cancel") and blank.key == next(iter(plan.fields)) and not when.has_day:
-            when = next(iter(when.excluded), when)  # "I can't make tomorrow" says which one it is
-        if blank.field.type == "date" and wish.when and (mended := _in_year(wish.when, command.words)):
-            when = mended
-        if wish.when and _restates_the_day(wish.when, when, command.words):
-            when = when.with_days_of(wish.when)
-        if blank.field.type == "date" and when.has_hour and _takes_no_hour(turn, request):
-            turn.say("whole_day")
-        earlier = wish.offered if wish.offered and not when.has_day else wish.when
-        wish.when, wish.offered, wish.ids = earlier.updated(when) if earlier else when, None, []
+        _give_when(turn, request, blank, when, command.words)
     elif blank.field.target:
         _give_name(turn, request, blank, command.words)
     elif blank.field.type == "integer" and (more := more_in(command.words)):
@@ -73,6 +63,20 @@ def give(turn: Turn, request: Request, command: Give) -> None:
         else:
             earlier = request.values.get(blank.key) if blank.text == "person" else None
             set_value(turn, request, blank.key, _respelt(earlier, value) if earlier else value)
+
+
+def _give_when(turn: Turn, request: Request, blank: Blank, when: When, words: str) -> None:
+    plan, wish = turn.form(request).plan, touch(turn, request, blank.key)
+    if plan.is_standing(blank.key) and not when.has_day:
+        when = next(iter(when.excluded), when)  # "I can't make tomorrow" says which one it is
+    if blank.field.type == "date" and wish.when and (mended := _in_year(wish.when, words)):
+        when = mended
+    if wish.when and _restates_the_day(wish.when, when, words):
+        when = when.with_days_of(wish.when)
+    if blank.field.type == "date" and when.has_hour and _takes_no_hour(turn, request):
+        turn.say("whole_day")
+    earlier = wish.offered if wish.offered and not when.has_day else wish.when
+    wish.when, wish.offered, wish.ids = earlier.updated(when) if earlier else when, None, []
 
 
 def _add(turn: Turn, request: Request, key: str, more: int) -> None:
@@ -90,16 +94,16 @@ def _with_new_ending(phone: str | None, said: str) -> str | None:
 
 def _restates_the_day(earlier: When, when: When, said: str) -> bool:
     """ "It has to be Tuesday", after "next Tuesday", is that Tuesday."""
-    day = earlier.days[0] if earlier.days and earlier.days[0] == earlier.days[1] else None
+    day = earlier.only_day
     return bool(day and when.weekdays == (day.weekday(),) and len(said.split()) == 1)
 
 
 def _in_year(when: When, said: str) -> When | None:
     """ "Oops, 1948" mends the year of a day."""
-    if not (when.days and when.days[0] == when.days[1] and len(said) == 4 and said.isdigit() and said > "1000"):
+    if not (when.only_day and len(said) == 4 and said.isdigit() and said > "1000"):
         return None
     try:
-        day = when.days[0].replace(year=int(said))
+        day = when.only_day.replace(year=int(said))
     except ValueError:  # February 29
         return When(impossible=True)
     return When(days=(day, day))

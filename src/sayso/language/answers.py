@@ -45,9 +45,7 @@ def _yes_or_no(message: Message) -> str | None:
 
 def _offered(message: Message, context: Context) -> str | None:
     """Whoever asks for something that is not on the list is told what is."""
-    schema = context.lexicon.schema
-    listed = (d.id for d in schema.dimensions if context.view.entities(d.id) and d.id not in schema.producers)
-    things = [id for id in listed if not context.kind_of(id) and not schema.dimension[id].scopes]
+    things = [id for id in context.listed if not context.kind_of(id)]
     bought = [
         id for id in things if any(o.write_operation and id in context.form(o.id).plan.fields for o in context.outcomes)
     ]

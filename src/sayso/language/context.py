@@ -57,6 +57,13 @@ class Context(Struct, frozen=True, dict=True):
         outcomes = self.lexicon.schema.outcome.values()
         return [o for o in outcomes if self.actor.is_audience_of(o) and (o.id != WHY or self.outcome == WHY)]
 
+    @cached_property
+    def listed(self) -> list[str]:
+        """The dimensions whose entities are in the catalog, and that anyone may be told."""
+        schema = self.lexicon.schema
+        public = (dimension.id for dimension in schema.dimensions if not dimension.scopes)
+        return [id for id in public if self.view.entities(id) and id not in schema.producers]
+
     def kind_of(self, dimension: str) -> Literal["people", "places"] | None:
         on_the_books = self.lexicon.is_on_the_books(dimension, self.view)
         return "people" if on_the_books else self.lexicon.kind_of(dimension, self.view)

@@ -39,7 +39,7 @@ def _is_a_new_count(hearing: Hearing, change: Case) -> bool:
     about_us = hearing.message.said(hearing.part) & {"we", "us", *CLASSES["more"], *CLASSES["fewer"]}
     counted = CLASSES["fewer"] | {"people", "person"}
     only_counts = [span.kind for span in hearing.spans] == ["number"] and said <= counted
-    return bool(about_us) and only_counts and any(blank.is_numeric for blank in change.form.blanks)
+    return bool(about_us) and only_counts and change.form.takes_a_number
 
 
 def _moves_on(hearing: Hearing, read: Case, sequel: Case) -> bool:

@@ -28,7 +28,7 @@ def implied(message: Message, part: range, blanks: list[Blank], asked: Blank | N
 
 def is_for_two(message: Message, part: range, form: Form) -> bool:
     """ "For me and my son" is two bookings, where one cannot count its people."""
-    if form.plan.outcome.type != "book" or any(blank.is_numeric for blank in form.blanks):
+    if form.plan.outcome.type != "book" or form.takes_a_number:
         return False
     said = " ".join("kin" if word in CLASSES["relative"] else word for word in map(message.word, part))
     return any(

@@ -75,7 +75,7 @@ def _find_values(message: Message, context: Context) -> None:
         elif token.word == "free" and not token.span and "#diet" in senses(message.word(at - 1)):
             message.claim("talk", at, at)
     claim_names(message, context)
-    timed = context.outcome and any(blank.timed for blank in context.form(context.outcome).blanks)
+    timed = context.outcome and context.form(context.outcome).wanted_time
     if timed or (not context.outcome and any(outcome.type == "change" for outcome in context.outcomes)):
         claim_shifts(message)
     quantities.claim_times(message, context)
@@ -94,8 +94,8 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
     _release_its_own_words(message, part, form, context)
     succession = claim_succession(message, part, form)
     _claim_codes(message, part, blanks, context)
-    if any(blank.timed for blank in blanks) and all(blank.field.type != "number" for blank in blanks):
-        quantities.claim_bare_hours(message, part, counts=any(blank.is_numeric for blank in blanks))
+    if form.wanted_time and all(blank.field.type != "number" for blank in blanks):
+        quantities.claim_bare_hours(message, part, counts=form.takes_a_number)
         if not any(blank.counts("day") for blank in blanks if blank.is_numeric):
             quantities.claim_weeks_ahead(message, part)
     if texts := [blank for blank in blanks if blank.text and blank.role != "trait"]:
@@ -111,8 +111,8 @@ def _read_request(message: Message, request: Route, context: Context, follows: b
     moves = form.plan.outcome.type == "change" or (
         not fresh and any(b.timed and b.key in context.filled for b in blanks)
     )
-    length = claim_lengths(message, part, blanks, moves)
-    born = _claim_birth_year(message, part, blanks, context)
+    length = claim_lengths(message, part, form, moves)
+    born = _claim_birth_year(message, part, form, context)
     commands = [*fill(message, part, blanks, context, fresh), *length, *born, *succession]
     given = {command.key for command in commands if isinstance(command, Give)}
     rest = [blank for blank in blanks if blank.key not in given]
@@ -162,10 +162,10 @@ def _claim_codes(message: Message, part: range, blanks: list[Blank], context: Co
                 break
 
 
-def _claim_birth_year(message: Message, part: range, blanks: list[Blank], context: Context) -> list[Give]:
+def _claim_birth_year(message: Message, part: range, form: Form, context: Context) -> list[Give]:
     """ "James Carter 1958" is one of two James Carters, unless the request has a use for a number."""
-    for name, year in pairwise(message.spans_in(part) if not any(blank.is_numeric for blank in blanks) else ()):
-        born = (b for b in blanks if b.owner in name.fits and b.field.type == "date" and b.field.disambiguator)
+    for name, year in pairwise(message.spans_in(part) if not form.takes_a_number else ()):
+        born = (b for b in form.blanks if b.owner in name.fits and b.field.type == "date" and b.field.disambiguator)
         adjoins = year.kind == "number" and year.first == name.last + 1 and len(year.words) == 4
         if adjoins and "1900" <= year.words <= str(context.now.year) and (blank := next(born, None)):
             message.take("talk", year.first, year.last)

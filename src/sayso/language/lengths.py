@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import chain
 
-from sayso.language.blanks import Blank
+from sayso.language.lexicon import Form
 from sayso.language.message import Message
 from sayso.language.numbers import find_numbers
 from sayso.language.reading import Give
@@ -65,11 +65,11 @@ def claim_shifts(message: Message) -> None:
             message.claim_characters("talk", *match.span())
 
 
-def claim_lengths(message: Message, part: range, blanks: list[Blank], moves: bool) -> list[Give]:
+def claim_lengths(message: Message, part: range, form: Form, moves: bool) -> list[Give]:
     """`moves` is true if there is a time already, which "an hour later" would count from."""
-    wanted = next((blank for blank in reversed(blanks) if blank.timed), None) if moves else None
-    end = next((blank for blank in blanks if blank.direction == "to" and blank.field.type == "date"), None)
-    counts_days = any(blank.is_numeric and blank.counts("day") for blank in blanks)
+    wanted = form.wanted_time if moves else None
+    end = next((blank for blank in form.blanks if blank.direction == "to" and blank.field.type == "date"), None)
+    counts_days = any(blank.is_numeric and blank.counts("day") for blank in form.blanks)
     matches = chain(_WEEK_AFTER.finditer(message.text) if wanted else (), _SHIFT.finditer(message.text))
     for match in matches if wanted or end else ():
         inside = [at for at in part if match.start() <= message.tokens[at].start < match.end()]

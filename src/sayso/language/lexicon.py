@@ -47,6 +47,15 @@ class Form:
         return {blank.key: blank for blank in reversed(self.blanks)}
 
     @cached_property
+    def wanted_time(self) -> Blank | None:
+        """Its last time. At a move, the first is the one that stands."""
+        return next((blank for blank in reversed(self.blanks) if blank.timed), None)
+
+    @cached_property
+    def takes_a_number(self) -> bool:
+        return any(blank.is_numeric for blank in self.blanks)
+
+    @cached_property
     def takes_strangers(self) -> bool:
         return self.is_for_staff or any(blank.text for blank in self.blanks)
 

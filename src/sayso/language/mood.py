@@ -34,4 +34,4 @@ def is_request(message: Message, clause: range) -> bool:
     verbs = message.said(range(first + 2, min(first + 5, clause.stop)))
     if not is_polite(message, first) or verbs & CLASSES["telling"] or message.said(clause) & CLASSES["question"]:
         return False
-    return bool(verbs & (_REQUESTING) or message.spans_in(clause))
+    return bool(verbs & _REQUESTING or message.spans_in(clause))

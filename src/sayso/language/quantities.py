@@ -45,7 +45,7 @@ def expecting(message: Message, context: Context) -> Literal["date", "time"] | N
     about = context.outcome or context.previous
     if not about and (_moves_to(message) or "instead" in message.said(message.whole)):
         changes = (outcome.id for outcome in context.outcomes if outcome.type == "change")
-        about = next((id for id in changes if any(blank.timed for blank in context.form(id).blanks)), None)
+        about = next((id for id in changes if context.form(id).wanted_time), None)
     amends = about and (
         (context.confirming and len(message.loose(message.whole)) <= 2)
         or message.has(PHRASES["amends"])

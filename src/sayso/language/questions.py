@@ -55,11 +55,8 @@ def _bare_listing(message: Message, context: Context) -> Inquire | None:
     """ "List the branches"."""
     if message.word(0) not in ("list", "what", "which") or message.spans or len(message.tokens) not in (2, 3):
         return None
-    noun, schema = message.tokens[-1], context.lexicon.schema
-    listed = (
-        d.id for d in schema.dimensions if context.view.entities(d.id) and not d.scopes and d.id not in schema.producers
-    )
-    found = next((id for id in listed if noun.weight_in(context.lexicon.dimensions[id]) >= 0.9), None)
+    noun = message.tokens[-1]
+    found = next((id for id in context.listed if noun.weight_in(context.lexicon.dimensions[id]) >= 0.9), None)
     return Inquire(message.text, dimension=found) if found and noun.word.endswith("s") else None
 
 
@@ -85,29 +82,23 @@ def _clauses(message: Message) -> Iterator[range]:
 
 
 def _inquiry(message: Message, clause: range, context: Context) -> Inquire | None:
-    opener, spans = message.word(opening(message, clause)), message.spans_in(clause)
+    first, spans = opening(message, clause), message.spans_in(clause)
+    opener, words = message.word(first), message.quote(clause.start, clause.stop - 1)
     names = _names(spans, context)
+    sorts = [sort for span in spans if not _dimension_of(span, context) and (sort := _sort(span, context))]
     if opener.startswith(("who", "where")):
-        names += tuple(sort for span in spans if not _dimension_of(span, context) and (sort := _sort(span, context)))
+        names += tuple(sorts)
     named = {name.key.partition(".")[0] for name in names}
     fields, heading = _fields(message, clause, named, context), _heading(message, clause, context)
-    if named & context.filled and message.phrase_at(opening(message, clause), PHRASES["doubts"]):
+    if named & context.filled and message.phrase_at(first, PHRASES["doubts"]):
         heading = _heading(message, clause, context, with_names=True)  # it asks about the thing, and not for it
-        return Inquire(message.quote(clause.start, clause.stop - 1), heading=heading)
+        return Inquire(words, heading=heading)
     if (sort := _of_one_sort(message, clause, context)) and set(fields) <= {sort.key.partition(".")[2]}:
-        return Inquire(message.quote(clause.start, clause.stop - 1), (sort,), dimension=sort.key.partition(".")[0])
-    sorts = [sort for span in spans if not _dimension_of(span, context) and (sort := _sort(span, context))]
+        return Inquire(words, (sort,), dimension=sort.key.partition(".")[0])
     if opener in ("is", "are") and sorts and sorts[0].key.partition(".")[0] in named:
         fields = fields or (sorts[0].key.partition(".")[2],)  # "is the Sumatra dark?"
-    if (
-        opener == "will"
-        and not names
-        and "price" in fields
-        and message.word(opening(message, clause) + 1) in ("i", "we")
-    ):
-        return Inquire(
-            message.quote(clause.start, clause.stop - 1), heading=heading
-        )  # "will I be charged?" wants no price list
+    if opener == "will" and not names and "price" in fields and message.word(first + 1) in ("i", "we"):
+        return Inquire(words, heading=heading)  # "will I be charged?" wants no price list
     if not names and _implied(message, clause) == {"#price"}:
         names = _names(message.spans, context)  # "I'd like a trim. How much is it?"
     about_times = opener in ("when", "whens") or any(span.kind == "when" for span in spans)
@@ -123,7 +114,7 @@ def _inquiry(message: Message, clause: range, context: Context) -> Inquire | Non
         or about_someone
         or message.has(PHRASES["hours_question"], clause)
     ):
-        return Inquire(message.quote(clause.start, clause.stop - 1), names, fields, dimension, heading)
+        return Inquire(words, names, fields, dimension, heading)
     return None
 
 
@@ -140,12 +131,10 @@ def _of_one_sort(message: Message, clause: range, context: Context) -> Give | No
 
 
 def _sort(span: Span, context: Context) -> Give | None:
-    schema = context.lexicon.schema
-    for dimension in schema.dimensions:
-        listed = context.view.entities(dimension.id) and not dimension.scopes and dimension.id not in schema.producers
-        for field in context.view.fields(dimension.id) if listed else ():
+    for dimension in context.listed:
+        for field in context.view.fields(dimension):
             if f"={field.key}" in span.fits:
-                return Give(f"{dimension.id}.{field.key}", span.words)
+                return Give(f"{dimension}.{field.key}", span.words)
     return None
 
 
@@ -219,11 +208,7 @@ def _kind_asked_for(message: Message, clause: range, named: set[str], context: C
     opener = message.word(first)
     if opener not in CLASSES["question"] | {"tell"} or any("#free" in senses(token.word) for token in said):
         return None
-    listed = [
-        d.id
-        for d in schema.dimensions
-        if context.view.entities(d.id) and not d.scopes and d.id not in schema.producers and d.id not in named
-    ]
+    listed = [id for id in context.listed if id not in named]
     for token in message.loose(range(first, min(first + 5, clause.stop))):
         if found := next((id for id in listed if token.weight_in(context.lexicon.dimensions[id]) >= 0.9), None):
             return found

@@ -50,7 +50,7 @@ def _position(message: Message, at: int, noun: bool, context: Context) -> int | 
 
 
 def _counts_something(context: Context) -> bool:
-    return bool(context.outcome and any(blank.is_numeric for blank in context.form(context.outcome).blanks))
+    return bool(context.outcome and context.form(context.outcome).takes_a_number)
 
 
 def _is_a_place_in_the_list(message: Message, at: int, context: Context) -> bool:
@@ -75,20 +75,18 @@ def references(
     for found in message.find(PHRASES["same_again"], part):
         message.claim("talk", found.start, found.stop - 1)
         yield from (Same(blank.key) for blank in things) if message.said(part) & CLASSES["relative"] else (Same(),)
-    times = [blank for blank in form.blanks if blank.timed] if form.plan.outcome.type == "change" else []
-    if times and (found_same := next(message.find(PHRASES["same_time"], part), None)):
+    moved_to = form.wanted_time if form.plan.outcome.type == "change" else None
+    if moved_to and (found_same := next(message.find(PHRASES["same_time"], part), None)):
         message.claim("talk", found_same.start, found_same.stop - 1)
-        yield Same(times[-1].key)
-    again = (
-        next((b for b in reversed(form.blanks) if b.timed), None) if context.previous == form.plan.outcome.id else None
-    )
+        yield Same(moved_to.key)
+    again = form.wanted_time if context.previous == form.plan.outcome.id else None
     if again and not context.outcome and (found_again := next(message.find(PHRASES["same_time"], part), None)):
         message.claim("talk", found_again.start, found_again.stop - 1)
         for_another = message.said(part) & CLASSES["relative"]
         yield from (Same(again.key), *((Same(blank.key) for blank in things) if for_another else (Same(),)))
-    if times and (found_day := next(message.find(PHRASES["same_day"], part), None)):
+    if moved_to and (found_day := next(message.find(PHRASES["same_day"], part), None)):
         message.claim("talk", found_day.start, found_day.stop - 1)
-        yield Same(times[-1].key, day=True)
+        yield Same(moved_to.key, day=True)
     wanted_time = next((blank for blank in reversed(blanks) if blank.timed), None)
     if wanted_time and (found_first := next(message.find(PHRASES["first_free"], part), None)):
         message.claim("talk", found_first.start, found_first.stop - 1)
@@ -112,7 +110,7 @@ def acts_on_it(message: Message) -> bool:
 
 def claim_succession(message: Message, part: range, form: Form) -> list[Command]:
     """ "Right after the cut" names no service."""
-    timed = next((blank for blank in reversed(form.blanks) if blank.timed), None)
+    timed = form.wanted_time
     found = next(message.find(PHRASES["right_after"], part), None)
     if not timed or not found or form.plan.outcome.type not in ("book", "reserve"):
         return []
@@ -128,7 +126,7 @@ def claim_succession(message: Message, part: range, form: Form) -> list[Command]
 
 def _by_meal(message: Message, part: range, form: Form, asked: Blank | None, context: Context) -> Iterator[Command]:
     """Where a meal is what is booked, or is the whole answer, it tells the time of day."""
-    timed = next((blank for blank in reversed(form.blanks) if blank.timed), None)
+    timed = form.wanted_time
     if not timed or any(span.found.when.has_hour for span in message.spans_of("when")):
         return
     own = context.profiles.words[form.plan.outcome.id]

@@ -108,7 +108,7 @@ def _resizes(hearing: Hearing, change: Case) -> bool:
     mine = any(
         message.word(at - 1) in ("my", "our") and "#appointment" in senses(message.word(at)) for at in hearing.part
     )
-    counts = any(span.kind == "number" for span in hearing.spans) and any(b.is_numeric for b in change.form.blanks)
+    counts = any(span.kind == "number" for span in hearing.spans) and change.form.takes_a_number
     return (
         mine and counts and not message.said(hearing.part) & {"book", "make", "reserve", "cancel", "confirm", "check"}
     )

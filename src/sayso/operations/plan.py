@@ -18,6 +18,14 @@ class Plan:
     sequel: Outcome | None
     """For a read, the write that people go on to, if that is plain."""
 
+    @property
+    def first_key(self) -> str:
+        return next(iter(self.fields), "")
+
+    def is_standing(self, key: str) -> bool:
+        """Whether it is the thing that a change or a cancellation acts on, which is the outcome's first field."""
+        return self.outcome.type in ("change", "cancel") and key == self.first_key
+
     def is_timed(self, key: str, schema: Schema) -> bool:
         """Whether the key's entities may be times. A dimension that declares nothing is taken to be."""
         if key not in self.reads:

@@ -8,7 +8,6 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, String, Table, case, func, null, select
 
-from sayso.channels.tables import parts
 from sayso.diary.bookings import BOOKED, CANCELLED
 from sayso.diary.diary import lock_business
 from sayso.diary.tables import bookings, changes, guests, holds
@@ -19,9 +18,9 @@ from sayso.runtime.messages import plain_reply
 from sayso.runtime.standing import Standing
 from sayso.storage.catalog import store_events
 from sayso.storage.database import Database
-from sayso.storage.tables import audit, conversations, inbox, outbox, turns, writes
+from sayso.storage.tables import audit, conversations, inbox, turns, writes
 from sayso.upkeep.finding import Found, find, theirs_in
-from sayso.upkeep.inventory import WORDS, batches, by_key, provider_tables, snapshot
+from sayso.upkeep.inventory import WORDS, batches, by_key, delete_rows, provider_tables, snapshot
 from sayso.upkeep.person import Person
 
 ERASED, GONE = "(erased)", "This was about someone whose data has been erased."
@@ -74,8 +73,6 @@ def _erase(connection: Connection, person: Person, found: Found) -> None:
     _refuse_open_writes(connection, person, found)
     lock_business(connection, person.business)
     _erase_bookings(connection, person)
-    for these in by_key(outbox, found.own[outbox] | found.about[outbox]):
-        connection.execute(parts.delete().where(parts.c.message.in_(select(outbox.c.id).where(these))))
     for table in WORDS:
         _erase_rows(connection, table, person, found)
     _erase_from_provider(connection, person)
@@ -87,7 +84,7 @@ def _erase_rows(connection: Connection, table: Table, person: Person, found: Fou
     rows = found.own[table] | found.about[table]
     kept = rows if table in _NEVER_DELETED else found.about[table] if table in (conversations, *_EMPTIED) else set()
     for these in by_key(table, rows - kept):
-        connection.execute(table.delete().where(these))
+        delete_rows(connection, table, these)
     for these in by_key(table, kept) if table in _EMPTIED else ():
         connection.execute(table.update().where(these), _EMPTIED[table])
     # Small tables are gone through whole: a customer's id is also on bookings that are someone else's.

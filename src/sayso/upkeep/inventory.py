@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, MetaData, Result, Select, Table, tuple_
+from sqlalchemy import ColumnElement, Connection, MetaData, Result, Select, Table, select, tuple_
 
 from sayso.channels.tables import announced, contacts, inbound, parts
 from sayso.console.tables import passes
@@ -85,6 +85,13 @@ def by_key(table: Table, keys: Iterable[Key]) -> Iterator[ColumnElement[bool]]:
     columns = list(table.primary_key)
     for batch in batches(sorted(keys)):
         yield tuple_(*columns).in_(batch) if len(columns) > 1 else columns[0].in_([key[0] for key in batch])
+
+
+def delete_rows(connection: Connection, table: Table, these: ColumnElement[bool]) -> int:
+    """A message in the outbox takes its parts with it."""
+    if table is outbox:
+        connection.execute(parts.delete().where(parts.c.message.in_(select(outbox.c.id).where(these))))
+    return connection.execute(table.delete().where(these)).rowcount
 
 
 def batches(items: Iterable[Any]) -> Iterator[Sequence[Any]]:

@@ -67,8 +67,7 @@ def identify(
         person.names.add(str(json.loads(release)["proposal"]["parameters"].get("name", "")))
     person.names = set(filter(is_full_name, person.names))
     _leave_out_shared(connection, person)
-    shared = {mark for marks in person.shared.values() for mark in marks}
-    person.speakers |= {address for mark in shared for address in _addresses(mark)} - person.customers
+    person.speakers |= _shared_addresses(person) - person.customers
     return person
 
 
@@ -90,6 +89,10 @@ def _number_of(customer: str) -> str | None:
 
 def _addresses(number: str | None) -> list[str]:
     return [f"{channel}:{number}" for channel in OUTBOX_CHANNELS] if number and PHONE.fullmatch(number) else []
+
+
+def _shared_addresses(person: Person) -> set[str]:
+    return {address for marks in person.shared.values() for mark in marks for address in _addresses(mark)}
 
 
 def _read_records(connection: Connection, person: Person) -> None:
@@ -141,6 +144,5 @@ def _find_bookings(connection: Connection, person: Person, references: set[str])
             holds_others |= hands
     if references:
         raise SaysoError(f"There is no booking with the reference {min(references)}.")
-    shared = {address for marks in person.shared.values() for mark in marks for address in _addresses(mark)}
-    person.customers |= holders - holds_others - shared
+    person.customers |= holders - holds_others - _shared_addresses(person)
     person.speakers |= holders - person.customers

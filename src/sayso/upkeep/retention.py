@@ -4,12 +4,12 @@ from collections import Counter
 
 from sqlalchemy import ColumnElement, Table, exists, select
 
-from sayso.channels.tables import inbound, parts
+from sayso.channels.tables import inbound
 from sayso.gate.life import OPEN
 from sayso.providers.tables import receipts
 from sayso.storage.database import Database
 from sayso.storage.tables import conversations, inbox, outbox, turns, writes
-from sayso.upkeep.inventory import by_key
+from sayso.upkeep.inventory import by_key, delete_rows
 
 DAY_S = 86_400
 REDELIVERED_FOR_S = 8 * DAY_S  # WhatsApp tries for a week, and a message is known again by its row
@@ -24,11 +24,7 @@ def prune(database: Database, now: float, days: int, business: str | None = None
             keys = [tuple(row) for row in connection.execute(select(*table.primary_key).where(which))]
         for these in by_key(table, keys):
             with database.transaction() as connection:
-                if table is outbox:
-                    connection.execute(
-                        parts.delete().where(parts.c.message.in_(select(outbox.c.id).where(these, which)))
-                    )
-                deleted[table.name] += connection.execute(table.delete().where(these, which)).rowcount
+                deleted[table.name] += delete_rows(connection, table, these & which)
     database.forget_deleted()
     return deleted
 

@@ -47,6 +47,10 @@ class When(Struct, frozen=True, omit_defaults=True):
         return bool(self.days or self.weekdays)
 
     @property
+    def only_day(self) -> date | None:
+        return self.days[0] if self.days and self.days[0] == self.days[1] else None
+
+    @property
     def has_hour(self) -> bool:
         return bool(self.times or self.hours)
 
